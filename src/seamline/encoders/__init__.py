@@ -1,0 +1,1 @@
+"""Frozen transformers, behind one protocol."""

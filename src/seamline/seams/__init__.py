@@ -1,0 +1,1 @@
+"""Seam strength, flags, the score and suggested moves."""
