@@ -1,0 +1,1 @@
+"""The evidence about a scorer: folds, agreement, fairness, gaming probes and comparisons."""
