@@ -1,0 +1,1 @@
+"""The `seamline` command: thin wrappers around the Python API."""

@@ -1,0 +1,1 @@
+"""Seamline inside data pipelines: Ray Data and datatrove."""
