@@ -1,1 +1,7 @@
 """Frozen transformers, behind one protocol."""
+
+import os
+
+# Both libraries report usage to their makers unless told otherwise before they load.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")

@@ -1,0 +1,46 @@
+"""Fetching models from the Hugging Face hub, and where Seamline keeps what it makes of them."""
+
+import os
+from pathlib import Path
+
+from seamline.errors import SeamlineError
+
+_SETTINGS = ["config.json", "tokenizer*", "special_tokens_map.json", "spiece.model", "vocab.*"]
+_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+
+
+def cache_folder() -> Path:
+    """`SEAMLINE_CACHE`, or a folder beside the hub's own cache, so that both move together."""
+    from huggingface_hub import constants
+
+    default = Path(constants.HF_ASSETS_CACHE) / "seamline"
+    return Path(os.environ.get("SEAMLINE_CACHE") or default).expanduser()
+
+
+def fetch(name: str, revision: str) -> Path:
+    """Return the model's snapshot folder. The network is used only if files are missing."""
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
+
+    def cached(*files: str) -> Path | None:
+        found = (try_to_load_from_cache(name, file, revision=revision) for file in files)
+        return next((Path(path).parent for path in found if isinstance(path, str)), None)
+
+    try:
+        for weights in _WEIGHTS:
+            if cached("config.json") and cached("tokenizer.json") and cached(*_WEIGHTS):
+                break
+            patterns = [*_SETTINGS, "merges.txt", weights]
+            snapshot_download(name, revision=revision, allow_patterns=patterns)
+            if cached(weights):
+                break
+        folder = cached(*_WEIGHTS)
+    except Exception as error:  # the hub client passes on its HTTP library's own errors
+        raise SeamlineError(
+            f"could not fetch the encoder {name} ({type(error).__name__}): check its name and "
+            "the network; `seamline download` fetches the standard ones for use offline"
+        ) from error
+    if folder is None:
+        raise SeamlineError(
+            f"the encoder {name} has no weights here: connect, then run `seamline download`"
+        )
+    return folder

@@ -1,0 +1,54 @@
+"""The ONNX Runtime back end: int8, one sequence a call, one single-threaded call a core.
+
+Dynamic int8 takes its scales from its whole input, so batching would tie a text's result to its
+neighbours.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import onnxruntime
+from tokenizers import Tokenizer
+
+from seamline.encoders.checkpoint import first_position, read_config
+from seamline.encoders.protocol import States, Tokens
+from seamline.encoders.workers import ordered_map
+
+
+def open_session(model: Path | bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # it keeps a plan for every length it has seen
+    options.log_severity_level = 3
+    # Without VNNI, x86 saturates on signed weights; this switches those CPUs to unsigned ones.
+    options.add_session_config_entry("session.x64quantprecision", "1")
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+def read_tokenizer(serialised: str) -> Tokenizer:
+    """A tokenizer that keeps every piece, and reads `[SEP]` in a user's text as text."""
+    tokenizer = Tokenizer.from_str(serialised)
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True
+    return tokenizer
+
+
+class OnnxEncoder:
+    """Runs a folder written by `compile_encoder`."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        config = read_config(folder)
+        self.signature = f"{name}|int8"
+        self.tokenizer = read_tokenizer((folder / "tokenizer.json").read_text(encoding="utf-8"))
+        self.width: int = config["hidden_size"]
+        self.window: int = config["max_position_embeddings"] - first_position(config)
+        self._session = open_session(folder / "model.onnx")
+
+    def run(self, sequences: Sequence[Tokens]) -> list[States]:
+        return list(ordered_map(self._run_one, sequences))
+
+    def _run_one(self, tokens: Tokens) -> States:
+        inputs = {"ids": tokens.ids, "segments": tokens.segments}
+        layers, *attention = self._session.run(None, inputs)
+        return States(layers, attention[0].diagonal().copy() if attention else None)
