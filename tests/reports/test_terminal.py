@@ -1,0 +1,101 @@
+import io
+
+import pytest
+from rich.cells import cell_len
+from rich.console import Console
+
+from seamline.records import Analysis, Move, Segment
+from seamline.reports.findings import findings
+from seamline.reports.terminal import ROWS_A_PAGE, Summary, print_report
+
+HOSTILE = "[bold]x[/nope] :bee: \x1b[2J\x1b]0;title\x07\x9b31m\u202e\udcff"
+
+
+def report(analysis, width=80):
+    console = Console(file=io.StringIO(), width=width)
+    print_report(analysis, console)
+    return console.file.getvalue()
+
+
+def summary(analyses):
+    console = Console(file=io.StringIO(), width=80)
+    table = Summary(console)
+    for analysis in analyses:
+        table.add(analysis)
+    table.close()
+    return console.file.getvalue()
+
+
+def test_report_has_score_finding_move_and_outline(stray):
+    lines = report(stray).splitlines()
+    assert lines[:2] == ["essay.txt", "Coherence 71 of 100, smooth · 5 sentences in 1 paragraph"]
+    assert " 1 Off topic · paragraph 1, sentence 3" in lines
+    assert "   They live on the roof. ‖ Tax forms are due in April." in lines
+    assert " → It fits nowhere in this text." in lines
+    assert "│  └─ tax (sentence 3) Tax forms are due in April." in lines
+    assert "not a grade" in " ".join(lines)
+
+
+def test_a_finding_number_sits_under_its_bar(stray):
+    bars, numbers = report(stray).splitlines()[3:5]
+    assert bars.index("▁") == numbers.index("1")
+
+
+def test_a_text_without_a_score_gives_the_reason():
+    output = report(Analysis("a.txt", "too_short", "Write two sentences or more."))
+    assert output == "a.txt\nNo score: too short\nWrite two sentences or more.\n"
+
+
+@pytest.mark.parametrize("width", [30, 80, 200])
+def test_a_long_deep_text_fits_the_terminal(analysis_of, width):
+    analysis = analysis_of(
+        "Bees 🐝 make honey. " * 600,
+        dict.fromkeys(range(5, 600, 50), "repetition"),
+        segments=tuple(Segment(i, i, i - 1 if i else None, ("honey",)) for i in range(600)),
+    )
+    output = report(analysis, width)
+    assert max(map(cell_len, output.splitlines())) <= width
+    assert output.count("Mend seam") == 12
+    assert "570 more topics" in output
+
+
+def test_markup_and_escape_codes_stay_inert(analysis_of):
+    analysis = analysis_of(f"One {HOSTILE}. Two {HOSTILE}.", {1: "abrupt"}, id=HOSTILE)
+    unreadable = Analysis(HOSTILE, "unreadable", HOSTILE)
+    for output in report(analysis), report(unreadable), summary([analysis, unreadable]):
+        assert "[bold]x[/nope] :bee:" in output
+        assert not set(output) & set("\x1b\x07\x9b\u202e\udcff")
+
+
+def test_a_stream_that_is_not_unicode_gets_a_legible_report(stray):
+    stream = io.TextIOWrapper(io.BytesIO(), encoding="cp1252")
+    print_report(stray, Console(file=stream))
+    assert b"Seams  # _ # #" in stream.buffer.getvalue()
+
+
+def test_summary_lists_every_text_and_counts(stray, analysis_of):
+    good = analysis_of("One. Two.", id="b.txt", score=90.6)
+    lines = summary([stray, good, Analysis("c.txt", "empty", "It is empty.")]).splitlines()
+    assert lines[:6] == [
+        "Text       Score  Band    Sentences  Weak seams",
+        "essay.txt     71  smooth          5  1 off topic",
+        "b.txt         91  smooth          2  none",
+        "c.txt          –                     It is empty.",
+        "",
+        "3 texts: 2 scored, mean 81, 1 with weak seams; 1 empty",
+    ]
+
+
+def test_summary_prints_a_full_page_before_the_run_ends(stray):
+    console = Console(file=io.StringIO())
+    table = Summary(console)
+    for _ in range(ROWS_A_PAGE + 1):
+        table.add(stray)
+    assert console.file.getvalue().count("essay.txt") == ROWS_A_PAGE
+
+
+def test_a_move_goes_with_the_seam_that_touches_its_sentence(analysis_of):
+    moves = tuple(Move(sentence, None, 0.3, "Move it.") for sentence in (0, 3))
+    flags = {1: "abrupt", 3: "off_topic", 4: "abrupt"}
+    found = findings(analysis_of("A. B. C. D. E.", flags, moves=moves))
+    assert [finding.moves for finding in found] == [[moves[0]], [moves[1]], []]
