@@ -1,0 +1,122 @@
+"""Named rows from a grid of cells, as CSV files and sheets hold them: find the header."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
+from statistics import median_high
+from typing import Any
+
+from seamline.formats.columns import ColumnError, is_id_name, is_prose, is_text_name, words_of
+from seamline.formats.faults import Unreadable
+from seamline.formats.rows import SAMPLE_ROWS, Row, Rows, cell_text
+
+_FORM_NAMES = re.compile(r"timestamp|e ?mail( address)?|start time|date|class|score|grade")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One row of the grid, before the columns have names."""
+
+    place: str
+    values: list[Any]
+    fault: Unreadable | None = None
+
+    @property
+    def filled(self) -> list[str]:
+        return [text for value in self.values if (text := cell_text(value).strip())]
+
+
+def name_columns(lines: Iterator[Line], wanted: Collection[str], separator: str = "") -> Rows:
+    """Skip any title, read the header, and leave out blank rows.
+
+    `wanted` are the names that the user gave. `separator` is the one that split the cells, if any.
+    """
+    head = list(islice(lines, SAMPLE_ROWS))
+    if not any(line.filled for line in head):
+        raise Unreadable("The table is empty.")
+    top = _header_index(head, {words_of(name) for name in wanted})
+    header, below = head[top], head[top + 1 :]
+    names = _distinct([" ".join(cell_text(value).split()) for value in header.values])
+    body = chain(below, lines)
+    if separator and len(names) == 1:
+        return Rows(names, _one_column(names[0], body, separator))
+    widths = Counter(len(line.values) for line in below if line.filled) or Counter([0])
+    room = max(len(names), widths.most_common(1)[0][0])
+    rows = (_row(names, line, room, separator) for line in body if line.filled or line.fault)
+    return Rows(names, rows)
+
+
+def _header_index(head: list[Line], wanted: set[str]) -> int:
+    """The first row that names the texts or, failing that, the first as wide as the data."""
+    filled = {index: line.filled for index, line in enumerate(head) if line.filled}
+    usual = median_high(map(len, filled.values()))
+    wide = [index for index, cells in filled.items() if len(cells) >= min(usual, 2)]
+    data = next((i for i in wide[1:] if any(map(is_prose, filled[i]))), len(head))
+
+    def names_texts(cell: str) -> bool:
+        return words_of(cell) in wanted or is_text_name(cell)
+
+    named = [i for i in filled if i < data and any(map(names_texts, filled[i]))]
+    for index in reversed(named):  # the last, since a title or a group's name may say "Essay" too
+        if index in wide and (index == wide[0] or not any(map(_is_number, filled[index]))):
+            return index
+    if named and (not wide or any(map(is_prose, filled[wide[0]]))):
+        return named[0]  # one column, whose texts hold the separator
+    above = [index for index in wide if index < data]
+    index = max(above or filled, key=lambda i: len(filled[i]))
+    cells = filled[index]
+    if any(map(_is_sentence, cells)) and not any(map(_is_form_name, cells)):
+        raise ColumnError(
+            f"{head[index].place.capitalize()} reads like a text, not like column names. "
+            "Add a header row that calls the column of texts 'text'."
+        )
+    return index
+
+
+def _is_number(cell: str) -> bool:
+    return bool(re.fullmatch(r"[\d.,+-]+", cell))
+
+
+def _is_sentence(cell: str) -> bool:
+    return is_prose(cell) or (" " in cell and cell.endswith((".", "!")) and len(cell) > 15)
+
+
+def _is_form_name(cell: str) -> bool:
+    """Online forms head a column with the whole question, beside names like these."""
+    return is_id_name(cell) or bool(_FORM_NAMES.fullmatch(words_of(cell)))
+
+
+def _distinct(names: list[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    distinct = []
+    for position, name in enumerate(names, 1):
+        seen[name] += 1
+        repeat = f" ({seen[name]})" if seen[name] > 1 else ""
+        distinct.append(name + repeat if name else f"column {position}")
+    return distinct
+
+
+def _row(names: list[str], line: Line, room: int, separator: str) -> Row:
+    fault = line.fault
+    overflow = any(cell_text(value).strip() for value in line.values[len(names) :])
+    if separator and not fault and (overflow or len(line.values) > room):
+        fault = Unreadable(
+            f"It has {len(line.values)} cells and the header has {len(names)}. "
+            f"Put double quotes around any cell that holds {separator!r}."
+        )
+    return Row(line.place, dict(zip_longest(names, line.values[: len(names)])), fault)
+
+
+def _one_column(name: str, lines: Iterator[Line], separator: str) -> Iterator[Row]:
+    """With one column a separator is part of the text, and a blank line is an empty text."""
+    blanks: list[Row] = []
+    for line in lines:
+        row = Row(line.place, {name: separator.join(line.values)}, line.fault)
+        if line.values or line.fault:
+            yield from blanks
+            blanks.clear()
+            yield row
+        else:
+            blanks.append(row)
