@@ -1,15 +1,119 @@
-"""Sentence boundaries within one paragraph."""
+"""Sentence boundaries within one paragraph: sentencex's, mended where it is known to slip."""
+
+import re
+from collections.abc import Iterable, Iterator
 
 import sentencex
 
+from seamline.text.clauses import split_run_on
+from seamline.text.function_words import FUNCTION_WORDS, NO_WORDS
+from seamline.text.normal import Flat
 
-def split_sentences(text: str, language: str = "en") -> list[tuple[int, int]]:
+Span = tuple[int, int]
+
+_CLOSERS = "\"'\u201d\u2019\u201c\u00bb\u00ab)]"
+_STOP = r"[.!?\u2026\u3002\uff01\uff1f\u061f\u0964]"
+_ENDING = re.compile(
+    rf"{_STOP}(?: ?[{re.escape(_CLOSERS)}*_]| ?\[\w{{1,4}}\]|[^\w\s,:;]| (?=\W))*$"
+)
+_INNER_STOP = re.compile(rf"{_STOP}\S{{0,2}} ")
+_UNQUOTE = re.compile(
+    r"""["\u201c\u201d\u201e\u00ab\u00bb\u2018()\[\]`]|(?<!\w)'|['\u2019](?!\w)"""
+)
+_LEADING_CLOSERS = re.compile(r"(?:[\u201d\u2019)\]]|[\"'\u201c\u00bb\u00ab]+(?= |$))+")
+_GLUED = re.compile(r"(?<![^ ])[^\W\d_]{2,}[.!?]+(?=(@[A-Z]|[^\W\d_]+(?=[ ,'\u2019])))")
+_LETTER = re.compile(r"[^\W\d_]")
+_CHUNK = 20_000
+_LONG_QUOTATION = 40  # words
+
+
+def split_sentences(text: str, language: str = "en") -> list[Span]:
     """Return each sentence's (start, end) in code points, without surrounding whitespace."""
-    spans = []
-    cursor = 0
-    for piece in sentencex.segment(language, text):
-        if sentence := piece.strip():
-            start = text.index(sentence, cursor)
-            cursor = start + len(sentence)
-            spans.append((start, cursor))
-    return spans
+    flat = Flat(text, 0, len(text))
+    return [flat.source_span(*span) for span in split_flat(flat.text, language)]
+
+
+def split_flat(text: str, language: str) -> list[Span]:
+    """`split_sentences` for a text that is already on one line, with single spaces."""
+    spans = (
+        piece
+        for whole in _segment(text, 0, len(text), language)
+        for part in _open_quotation(text, *whole, language)
+        for piece in _unglue(text, *part, language)
+    )
+    return [
+        clause for span in _rejoin(text, spans) for clause in split_run_on(text, *span, language)
+    ]
+
+
+def ends_sentence(text: str) -> bool:
+    """Whether the text ends in a stop, perhaps followed by quotes, a citation or an emoji."""
+    return bool(_ENDING.search(text[-24:].rstrip()))
+
+
+def _segment(text: str, start: int, end: int, language: str) -> Iterator[Span]:
+    """Run sentencex a chunk at a time, since its time is not linear in a paragraph's length."""
+    while start < end:
+        stop = min(end, start + _CHUNK)
+        spans = []
+        cursor = start
+        for piece in sentencex.segment(language, text[start:stop]):
+            if sentence := piece.strip():
+                first = text.index(sentence, cursor)
+                cursor = first + len(sentence)
+                spans.append((first, cursor))
+        if stop < end and spans and spans[-1][0] > start + _CHUNK // 2:
+            stop = spans.pop()[0]
+        yield from spans
+        start = stop
+
+
+def _open_quotation(text: str, start: int, end: int, language: str) -> list[Span]:
+    """A short quotation stays in its sentence. A long or unclosed one is split."""
+    sentence = text[start:end]
+    if not _INNER_STOP.search(sentence) or not _UNQUOTE.search(sentence):
+        return [(start, end)]
+    # Each mark becomes a space, so that sentencex sees no quotation to keep whole.
+    stops = [last for _, last in _segment(_UNQUOTE.sub(" ", sentence), 0, end - start, language)]
+    cuts = []
+    for cut in stops[:-1]:
+        closers = _LEADING_CLOSERS.match(sentence, cut)
+        cut = closers.end() if closers else cut
+        if not (sentence[cut : cut + 2].islower() and closers) and sentence[cut] == " ":
+            cuts.append(cut)
+    if len(cuts) < 2 and sentence.count(" ") < _LONG_QUOTATION:
+        return [(start, end)]
+    starts = [start, *(start + cut + 1 for cut in cuts)]
+    return list(zip(starts, [*(start + cut for cut in cuts), end], strict=True))
+
+
+def _unglue(text: str, start: int, end: int, language: str) -> Iterator[Span]:
+    """Split `school.it is` and `school.@CAPS1 is`, but not `school.org` or `school.it` in Italian."""
+    for match in _GLUED.finditer(text, start, end):
+        word = match[1]
+        if word[0] == "@" or (word.lower() in FUNCTION_WORDS.get(language, NO_WORDS) - {language}):
+            yield start, match.end()
+            start = match.end()
+    yield start, end
+
+
+def _rejoin(text: str, spans: Iterable[Span]) -> list[Span]:
+    """Undo the cuts that leave a piece with no words, or that no stop calls for."""
+    joined: list[Span] = []
+    worded = False
+    for start, end in spans:
+        has_letters = bool(_LETTER.search(text, start, end))
+        if joined and not (worded and has_letters and _parts(text, joined[-1][1], start)):
+            joined[-1] = (joined[-1][0], end)
+            worded |= has_letters
+        else:
+            joined.append((start, end))
+            worded = has_letters
+    return joined
+
+
+def _parts(text: str, end: int, start: int) -> bool:
+    before = text[max(0, end - 24) : end]
+    if text[start] in ",;:" or not ends_sentence(before):
+        return False
+    return not (text[start].islower() and before[-1] in _CLOSERS and before[-1] != '"')
