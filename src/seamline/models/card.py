@@ -21,7 +21,8 @@ def validation_table(fitted: Fitted) -> list[list[str]]:
     """A header, then the model and the length baseline for each part."""
     rows = [["Part", "Model", "Scale", "Held out", "QWK", "r", "Exact"]]
     for name, part in fitted.parts.items():
-        for model, result in (fitted.name, part.validation), ("length", part.baseline_validation):
+        results = {fitted.name: part.validation, "length": part.baseline_validation}
+        for model, result in results.items():
             measures = (result.qwk, result.pearson, result.accuracy)
             figures = ["–" if x is None else f"{x:.3f}" for x in measures]
             rows.append([name or "", model, str(part.scale), f"{result.n:,}", *figures])

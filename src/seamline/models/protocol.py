@@ -75,13 +75,14 @@ class Model(ABC, Generic[F]):
     def signature(self) -> list[str]:
         """The encoders, each with the back end that runs it."""
         device = self.setup.device
-        in_torch = f"torch-{device if device.startswith('cuda') else 'cpu'}"
-        return [
-            f"encoder:{spec}|{'int8' if device == 'cpu' and is_supported(spec.folder()) else in_torch}"
-            for spec in self.setup.encoders.values()
-        ]
+        parts = []
+        for spec in self.setup.encoders.values():
+            in_onnx = device == "cpu" and is_supported(spec.folder())
+            in_torch = f"torch-{device if device.startswith('cuda') else 'cpu'}"
+            parts.append(f"encoder:{spec}|{'int8' if in_onnx else in_torch}")
+        return parts
 
-    def prepare(self) -> None:  # noqa: B027
+    def prepare(self) -> None:
         """Load what `read` needs, and refuse bad options, before worker threads start."""
 
     @abstractmethod

@@ -18,6 +18,7 @@ from seamline.text.normal import normalise
 from seamline.text.parse import MAX_CHARACTERS, parse
 
 _LANGUAGE_SAMPLE = 200
+_LEAST_COVERAGE = 0.6  # models read only the prose, so much else calls for a look
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,5 +114,5 @@ def read(item: Row | Reading, model: Model[Any], cache: Cache) -> Reading:
         features=model.read(replace(row, document=document), cache),
         repeated=find_repetition(document.sentences).share,
         language=found,
-        prose=document.status != "not_prose",
+        prose=document.status != "not_prose" and (document.coverage or 0) >= _LEAST_COVERAGE,
     )
