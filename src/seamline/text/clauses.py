@@ -16,11 +16,17 @@ _RUN_ON, _WORDS_PER_PAUSE = 50, 20
 _SHORTEST, _IDEAL, _WINDOW = 6, 20, 40
 
 
-def split_run_on(text: str, start: int, end: int, language: str) -> Iterator[tuple[int, int]]:
+def split_run_on(
+    text: str, start: int, end: int, language: str, *, stopped: bool
+) -> Iterator[tuple[int, int]]:
     """Yield the sentence's span, or its clauses' spans if it runs on."""
     length = text.count(" ", start, end) + 1
-    if length <= _RUN_ON or (
-        length < LONGEST and len(_PAUSE.findall(text, start, end)) * _WORDS_PER_PAUSE >= length
+    tolerable = stopped and length < LONGEST
+    if length <= _WINDOW or (
+        tolerable
+        and (
+            length <= _RUN_ON or len(_PAUSE.findall(text, start, end)) * _WORDS_PER_PAUSE >= length
+        )
     ):
         yield start, end
         return
@@ -28,18 +34,18 @@ def split_run_on(text: str, start: int, end: int, language: str) -> Iterator[tup
     cues = _cues([token[0] for token in tokens], language)
     first = 0
     while first < len(tokens):
-        cut = _next_cut(cues, first)
+        cut = _next_cut(cues, first, weakest=2 if tolerable else 1)
         yield tokens[first].start(), tokens[cut - 1].end()
         first = cut
 
 
-def _next_cut(cues: list[int], first: int) -> int:
+def _next_cut(cues: list[int], first: int, weakest: int) -> int:
     if len(cues) - first <= _WINDOW:
         return len(cues)
     for reach in (_WINDOW, LONGEST):
         places = range(first + _SHORTEST, min(first + reach, len(cues) - _SHORTEST))
         best = max(places, key=lambda at: (cues[at], -abs(at - first - _IDEAL)))
-        if cues[best]:
+        if cues[best] >= weakest:
             return best
     return len(cues) if len(cues) - first < LONGEST + _SHORTEST else first + LONGEST
 
@@ -71,10 +77,10 @@ def _cues(tokens: list[str], language: str) -> list[int]:
             cues[at] = 4 if mark == "," else 3
         elif mark in ",:" and (word in subjects or word in connectives):
             cues[at] = 3
-        elif word in connectives and (following in determiners or following in connectives):
+        elif (word in connectives and (following in determiners or following in connectives)) or (
+            word in subjects and lower[at - 1] not in function
+        ):
             cues[at] = 2
-        elif word in subjects and lower[at - 1] not in function:
-            cues[at] = 2
-        elif mark in ",:" or word in connectives:
+        elif mark in ",:" or word in connectives or (capital and language == "en" and free):
             cues[at] = 1
     return cues

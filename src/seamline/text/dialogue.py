@@ -20,6 +20,11 @@ def speech_spans(paragraph: str) -> list[tuple[int, int]]:
     return [match.span() for match in _QUOTATION.finditer(paragraph) if _is_spoken(match)]
 
 
+def opens_speech(text: str) -> bool:
+    """Whether the text starts with a quotation mark or a speaker's dash."""
+    return text.startswith(tuple("\"'“‘„«»—–―"))
+
+
 def _is_spoken(quotation: re.Match[str]) -> bool:
     start, end = quotation.span()
     before = quotation.string[max(0, start - 2) : start].strip()

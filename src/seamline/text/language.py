@@ -22,24 +22,17 @@ _ALIASES = {name.lower(): code for code, name in NAMES.items()} | {
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{2,8})*")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _NOT_LANGUAGE = re.compile(r"\S*[@_/\d]\S*")
+_PARTICLES = re.compile(r"(?<=[a-z]) (?:de la|van der|de|del|della|di|da|du|von|van) (?=[A-Z])")
 _SAMPLES, _SAMPLE_LENGTH = 8, 400
 # English words that are as common in other languages, and so prove nothing.
-_SHARED_TEXT = "a i u s t d m re ve ll ca wo am an as at be by do for had he her in is me men my no"
-_ENGLISH = FUNCTION_WORDS["en"] - {
-    *_SHARED_TEXT.split(),
-    "of",
-    "on",
-    "over",
-    "so",
-    "to",
-    "was",
-    "we",
-}
+_SHARED = """a i u s t d m re ve ll ca wo am an as at be by do for had he her in is me my no of on
+over so to was we"""
+_ENGLISH = FUNCTION_WORDS["en"].difference(_SHARED.split())
 # Above this share of function words, a neighbour such as Portuguese or Catalan is ruled out.
 _CERTAIN_SHARE = 0.44
-_ENGLISH_SHARE = 0.12
-# The log-odds by which the identifier must prefer another language to English.
-_MARGIN = 25.0
+_ENGLISH_SHARE = 0.08
+# In log-odds: the lead that an unsupported language needs, and what a function word is worth.
+_MARGIN, _HIT = 30.0, 5.0
 
 
 def language_code(name: str) -> str:
@@ -55,6 +48,7 @@ def language_code(name: str) -> str:
 def detect_language(text: str) -> str:
     """Return an ISO 639 code. A text that gives little evidence counts as English."""
     sample = " ".join(x for x in _sample(text).split() if not _NOT_LANGUAGE.match(x))
+    sample = _PARTICLES.sub(" ", sample)
     words = _LETTERS.findall(sample.lower())
     if not words:
         return "en"
@@ -65,7 +59,7 @@ def detect_language(text: str) -> str:
             return "en"
     elif len(words) >= 40 and hits[best] >= _CERTAIN_SHARE * len(words):
         return best
-    return _identify(sample, best)
+    return _identify(sample if best == "de" else _without_names(sample), hits)
 
 
 def _sample(text: str) -> str:
@@ -75,21 +69,24 @@ def _sample(text: str) -> str:
     return unicodedata.normalize("NFKC", text)
 
 
-def _identify(sample: str, likeliest: str) -> str:
-    """Ask the identifier, and overrule it unless it clearly beats the function words' choice."""
+def _without_names(sample: str) -> str:
+    """Names say little about the language around them. German would lose its nouns, though."""
     words = sample.split()
-    # Names say little about the language around them, but German capitalises every noun.
     common = [word for word in words if not word.istitle()]
-    if likeliest != "de" and len(common) >= len(words) / 4:
-        words = common
-    scores = dict(_identifier().rank(" ".join(words).lower()))
+    return " ".join(common) if len(common) >= len(words) / 5 else sample
+
+
+def _identify(sample: str, hits: dict[str, int]) -> str:
+    """Weigh the identifier's log-odds with the function words, and favour what is supported."""
+    scores = dict(_identifier().rank(sample.lower()))
+    favour = {code: scores[code] + _HIT * hits[code] for code in SUPPORTED}
+    favour["en"] += _MARGIN / 2
+    supported = max(favour, key=favour.__getitem__)
     winner = max(scores, key=scores.__getitem__)
-    if winner in SUPPORTED and winner == likeliest:
-        return winner
-    for fallback in (likeliest, "en"):
-        if scores[winner] - scores[fallback] < _MARGIN:
-            return fallback
-    return "en" if winner in {"pcm", "zxx"} else winner  # Pidgin, and "no language"
+    # `pcm` is Nigerian Pidgin, which misspelt English resembles, and `zxx` is "no language".
+    if winner in (*SUPPORTED, "pcm", "zxx") or scores[winner] - scores[supported] < _MARGIN:
+        return supported
+    return winner
 
 
 @cache

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import median
 
+from seamline.text.dialogue import opens_speech
 from seamline.text.document import BlockKind
 from seamline.text.lines import Line, classify_lines
 from seamline.text.markup import hide_markup
@@ -15,7 +16,6 @@ from seamline.text.sentences import ends_sentence
 
 _WIDEST_WRAP = 200
 _INNER_STOP = re.compile(r"\w\w[.!?]\W{0,2}\s+\S")
-_OPENS_SPEECH = "\"'\u201c\u2018\u201e\u00ab\u00bb\u2014\u2013"
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,8 +96,8 @@ def _continues_speaker(first: Line, before: str, after: str) -> bool:
     return (
         first.kind != "item"
         and ends_sentence(after)
-        and before[0] not in _OPENS_SPEECH
-        and after[0] not in _OPENS_SPEECH
+        and not opens_speech(before)
+        and not opens_speech(after)
     )
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
+from seamline.text.dialogue import opens_speech
 from seamline.text.document import BlockKind
 from seamline.text.normal import Flat
 from seamline.text.prose import dangles, is_title_case, is_wordy, reads_as_sentence
@@ -31,7 +32,9 @@ _FIELD = re.compile(
     r"(?i:name|student|date|class|course|teacher|instructor|period|title|author|by|from|to|cc|re"
     r"|subject|keywords|word count|e-?mail|tel|phone|source|photo|nome|data|oggetto|datum|betreff"
     r"|nombre|fecha|asunto|nom|objet) ?:"
-    r"|(?i:fig\.|figure|table|figura|tabella|tabla|abbildung|tabelle|tableau) \d[\d.]*[.:] "
+)
+_CAPTION = re.compile(
+    r"(?i:fig\.|figure|table|figura|tabella|tabla|abbildung|tabelle|tableau) \d[\d.]*[.:] "
     r"|(?:\u00a9|Copyright (?:\u00a9|\(c\)|\d))"
 )
 _REFERENCES = re.compile(
@@ -50,6 +53,7 @@ _AUTHOR = re.compile(
 )
 _INNER_STOP = re.compile(r"[a-z]{4}[.!?] ")
 _LONGEST_TITLE = 14  # words
+_HEADER_BLOCKS = 12  # two addresses and a date may come before a greeting
 
 
 @dataclass(slots=True)
@@ -65,7 +69,7 @@ class Part:
 
 def is_frame(line: str, following: str) -> bool:
     """Whether a greeting or a signature makes the break between two lines a real one."""
-    if len(line) < 80 and (_CLOSING.fullmatch(line) or _FIELD.match(line) and len(line) < 40):
+    if len(line) < 80 and (_CLOSING.fullmatch(line) or (_FIELD.match(line) and len(line) < 40)):
         return True
     if len(line) < 60 and line[-1:] in ",:!" and _GREETING.fullmatch(line):
         return True
@@ -117,11 +121,11 @@ def _mark_frames(parts: list[Part]) -> None:
             signed = False
         elif _CLOSING.fullmatch(text):
             part.kind, signed = "matter", True
-        elif signed and (_is_label(text) or is_title_case(text)):
-            part.kind = "matter"
-        elif _FIELD.match(text) and not _INNER_STOP.search(text, 10):
-            part.kind = "matter"
-        elif index < 12 and _GREETING.fullmatch(text):
+        elif (
+            ((signed or _FIELD.match(text)) and (_is_label(text) or is_title_case(text)))
+            or (_CAPTION.match(text) and not _INNER_STOP.search(text, 10))
+            or (index < _HEADER_BLOCKS and _GREETING.fullmatch(text))
+        ):
             part.kind = "matter"
 
 
@@ -162,14 +166,26 @@ def _mark_prose(parts: list[Part], language: str) -> None:
             for part, sentence in zip(run, sentences, strict=True):
                 if kind == "list_item" or mostly:
                     part.judged = sentence or (mostly and _text(part).count(" ") > 1)
-    for part in parts:
-        if part.kind == "paragraph" and _text(part).endswith(":"):  # it introduces what follows
-            part.judged |= reads_as_sentence(_text(part), language)
+    for index, part in enumerate(parts):
+        if part.kind == "paragraph" and not part.judged:
+            following = _text(parts[index + 1]) if index + 1 < len(parts) else ""
+            inside = index > 0 and parts[index - 1].judged
+            part.judged = _is_unstopped_prose(_text(part), following, inside, language)
     _trim_ends([part for part in parts if part.judged])
     body = [index for index, part in enumerate(parts) if part.judged]
     for index, part in enumerate(parts):
         if part.kind == "paragraph" and not part.judged and body:
             part.kind = "heading" if body[0] < index < body[-1] else "matter"
+
+
+def _is_unstopped_prose(text: str, following: str, inside: bool, language: str) -> bool:
+    """Whether a short line is an introduction, broken-off speech or a sentence without its stop."""
+    if text.endswith(":"):
+        return reads_as_sentence(text, language) or opens_speech(following)
+    if not inside:
+        return False
+    unlike_heading = text[0].islower() or text.count(" ") > 7 or text.startswith(("I ", "We "))
+    return opens_speech(text) or (unlike_heading and reads_as_sentence(text, language))
 
 
 def _trim_ends(body: list[Part]) -> None:
@@ -181,7 +197,7 @@ def _trim_ends(body: list[Part]) -> None:
     for opening, ordered in ((True, body), (False, body[::-1])):
         for part in ordered:
             text = _text(part)
-            asks = opening and part is body[0] and text.endswith("?")
+            asks = opening and part is body[0] and text.endswith("?") and text.count(" ") < 10
             bare = text.rstrip(".?!")
             if part.kind != "paragraph" or not bare[:1].isalnum() or not _is_label(bare):
                 break

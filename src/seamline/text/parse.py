@@ -52,7 +52,7 @@ def parse_blocks(
 
 
 def parse_sentences(sentences: Iterable[str], *, language: str | None = None) -> Document:
-    """Take each string that is not blank as one sentence. The text is theirs, with spaces between."""
+    """Take each non-blank string as a sentence. The text is theirs, joined by spaces."""
     language = language_code(language) if language else None
     given = list(sentences)
     text = " ".join(given)
@@ -100,6 +100,7 @@ def _build(
     is_prose = bool(sentences)
     if not sentences:  # scorers still need something to read
         is_prose = len(parts) == 1 and parts[0].kind in ("paragraph", "list_item")
+        coverage = float(is_prose)
         whole = Part("paragraph", 0, len(text), Flat(text, 0, len(text)), judged=True)
         sentences = list(_sentences([whole], language))
     status = _status(sentences, is_prose, bool(forced) or language in SUPPORTED, split=True)

@@ -9,7 +9,8 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 _PLAIN_WORD = re.compile(r"\W{0,3}[^\W\d_]+(?:[-'\u2019,.][^\W\d_]+)*\W{0,4}|@[A-Z]+\d+\S*")
 _STATEMENT = re.compile(
     r"""(?:def|class|function|func|fn)\ \w+\ ?[(:{<]
-      | (?:import\ [\w.]+(?:\ as\ \w+)?;?|from\ [\w.]+\ import\ .*|return(?:\ \S+|\ .*[-+*/(\[].*[^.])?)$
+      | (?:import\ [\w.]+(?:\ as\ \w+)?;?|from\ [\w.]+\ import\ .*)$
+      | (?:return(?:\ \S+|\ .*[-+*/(\[].*[^.])?)$
       | (?:(?:var|let|const|int|float)\ )?[\w.\[\]]+\ ?[-+*/:]?=\ ?\S(?!.*\w{2}\.$)
       | (?:if|elif|for|while|with)\b.*[=(<>\[].*[:{]$ | (?:else|try|finally|except\ ?\w*):$
       | [\w.]+\(.*\)[;,]?$ | .*(?:[{}]|\);|\w\(\)|=.*;)$ | [\]})]+[;,]?$ | "[\w -]+":\ ?[\["{\d]

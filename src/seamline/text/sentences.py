@@ -14,14 +14,29 @@ Span = tuple[int, int]
 _CLOSERS = "\"'\u201d\u2019\u201c\u00bb\u00ab)]"
 _STOP = r"[.!?\u2026\u3002\uff01\uff1f\u061f\u0964]"
 _ENDING = re.compile(
-    rf"{_STOP}(?: ?[{re.escape(_CLOSERS)}*_]| ?\[\w{{1,4}}\]|[^\w\s,:;]| (?=\W))*$"
+    rf"{_STOP}(?: ?[{re.escape(_CLOSERS)}*_]| ?\[[^\]]{{1,16}}\]|[^\w\s,:;]| (?=\W))*$"
 )
 _INNER_STOP = re.compile(rf"{_STOP}\S{{0,2}} ")
 _UNQUOTE = re.compile(
     r"""["\u201c\u201d\u201e\u00ab\u00bb\u2018()\[\]`]|(?<!\w)'|['\u2019](?!\w)"""
 )
 _LEADING_CLOSERS = re.compile(r"(?:[\u201d\u2019)\]]|[\"'\u201c\u00bb\u00ab]+(?= |$))+")
-_GLUED = re.compile(r"(?<![^ ])[^\W\d_]{2,}[.!?]+(?=(@[A-Z]|[^\W\d_]+(?=[ ,'\u2019])))")
+_MISSED_STOP = re.compile(
+    r"""(?<![\w/@=-])(?:
+          [^\W\d_]{2,}+[.!?]++(?=(?P<glued>@[A-Z]|[^\W\d_]++(?=[ ,'\u2019])))
+        | (?:(?<=[a-z]\ )[A-Z]|etc)\.(?=\ (?P<spaced>[A-Z][a-z]++(?=[ ,'\u2019])|I(?=[ '\u2019])))
+    )""",
+    re.VERBOSE,
+)
+_DOMAINS = frozenset(("com", "org", "net", "edu", "gov", "io", "js", "us", "uk", "pdf", "txt"))
+_NUMBERING = re.compile(r"\b(?:n|nn|nr|no|núm|art|artt|abs|pag|pág|cap|vol|ca)\.$", re.IGNORECASE)
+_EXCLAIMED = re.compile(r"[?!] ?[\"'\u201d\u2019\u201c\u00bb\u00ab]$")
+_SPEECH_TAG = re.compile(
+    r"(?:[A-Z][\w.]* ){1,3}(?:said|says?|ask(?:ed|s)?|cried|called|shouted|yelled|replied|answered"
+    r"|exclaimed|whispered|screamed|demanded)(?:[,.]| \w+ly[,.]| (?:me|him|her|them)[,.])"
+)
+# What sentencex leaves on the wrong side of a cut: a citation after it, an opening quote before.
+_CITATIONS = re.compile(r"(?:\[[^\]]{1,16}\] ?){1,9}?(?= [A-Z]|$)")
 _LETTER = re.compile(r"[^\W\d_]")
 _CHUNK = 20_000
 _LONG_QUOTATION = 40  # words
@@ -39,10 +54,12 @@ def split_flat(text: str, language: str) -> list[Span]:
         piece
         for whole in _segment(text, 0, len(text), language)
         for part in _open_quotation(text, *whole, language)
-        for piece in _unglue(text, *part, language)
+        for piece in _split_missed(text, *part, language)
     )
     return [
-        clause for span in _rejoin(text, spans) for clause in split_run_on(text, *span, language)
+        clause
+        for start, end in _rejoin(text, spans)
+        for clause in split_run_on(text, start, end, language, stopped=not text[end - 1].isalnum())
     ]
 
 
@@ -87,13 +104,15 @@ def _open_quotation(text: str, start: int, end: int, language: str) -> list[Span
     return list(zip(starts, [*(start + cut for cut in cuts), end], strict=True))
 
 
-def _unglue(text: str, start: int, end: int, language: str) -> Iterator[Span]:
-    """Split `school.it is` and `school.@CAPS1 is`, but not `school.org` or `school.it` in Italian."""
-    for match in _GLUED.finditer(text, start, end):
-        word = match[1]
-        if word[0] == "@" or (word.lower() in FUNCTION_WORDS.get(language, NO_WORDS) - {language}):
+def _split_missed(text: str, start: int, end: int, language: str) -> Iterator[Span]:
+    """Split `school.it is` and `got a C. It was`, where a function word shows a new sentence."""
+    function_words = FUNCTION_WORDS.get(language, NO_WORDS)
+    for match in _MISSED_STOP.finditer(text, start, end):
+        word = (match["glued"] or match["spaced"]).lower()
+        opens = word in function_words and word != language and word not in _DOMAINS
+        if opens or word[0] == "@" or match[0][-1] != ".":
             yield start, match.end()
-            start = match.end()
+            start = match.end() + bool(match["spaced"])
     yield start, end
 
 
@@ -102,8 +121,16 @@ def _rejoin(text: str, spans: Iterable[Span]) -> list[Span]:
     joined: list[Span] = []
     worded = False
     for start, end in spans:
+        if joined and (citations := _CITATIONS.match(text, start, end)):
+            joined[-1] = (joined[-1][0], citations.end())
+            start = citations.end() + 1
+            if start >= end:
+                continue
+        elif joined and text[max(0, start - 2) : start] == ' "' and joined[-1][0] < start - 2:
+            start -= 1
+            joined[-1] = (joined[-1][0], start - 1)
         has_letters = bool(_LETTER.search(text, start, end))
-        if joined and not (worded and has_letters and _parts(text, joined[-1][1], start)):
+        if joined and not (worded and has_letters and _is_boundary(text, joined[-1][1], start)):
             joined[-1] = (joined[-1][0], end)
             worded |= has_letters
         else:
@@ -112,8 +139,14 @@ def _rejoin(text: str, spans: Iterable[Span]) -> list[Span]:
     return joined
 
 
-def _parts(text: str, end: int, start: int) -> bool:
-    before = text[max(0, end - 24) : end]
-    if text[start] in ",;:" or not ends_sentence(before):
+def _is_boundary(text: str, end: int, start: int) -> bool:
+    before, after = text[max(0, end - 24) : end], text[start : start + 80]
+    if after[0] in ",;:" or not ends_sentence(before):
         return False
-    return not (text[start].islower() and before[-1] in _CLOSERS and before[-1] != '"')
+    if after[0].isdigit():
+        return not _NUMBERING.search(before)
+    if start == end and re.split(r"\W", after, maxsplit=1)[0].lower() in _DOMAINS:
+        return False
+    if _EXCLAIMED.search(before):
+        return not (after[0].islower() or _SPEECH_TAG.match(after))
+    return not (after[0].islower() and before[-1] in ")]")
