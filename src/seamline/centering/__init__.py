@@ -1,0 +1,1 @@
+"""Centres, transitions, segments and their statistics, after Jeon and Strube (2020)."""
