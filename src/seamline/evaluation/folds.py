@@ -106,6 +106,8 @@ def _first_fields(path: Path) -> list[str]:
 
 def _checked(folder: Path, number: int, roles: dict[str, set[int]], ids: Sequence[str]) -> Fold:
     for role in ("train", "validation", "test"):
+        if role not in roles:
+            raise SeamlineError(f"Fold {number} in {folder} has no list of {role} ids: add one.")
         if not roles[role]:
             raise SeamlineError(
                 f"Fold {number} in {folder} lists none of the table's ids as {role} rows "

@@ -11,6 +11,7 @@ from random import Random
 import numpy as np
 from numpy.typing import ArrayLike
 
+from seamline.metrics.intervals import Interval, proportion_interval
 from seamline.text import damage
 from seamline.text.document import Document
 from seamline.text.parse import MAX_CHARACTERS, parse
@@ -36,14 +37,17 @@ class ProbeResult:
     stayed: float
     fell: float
     mean_change_sd: float
+    rose_interval: Interval | None
+    fell_interval: Interval | None
 
     @classmethod
     def from_changes(cls, name: str, changes_sd: ArrayLike) -> "ProbeResult":
         """Summarise each essay's change."""
         changes = np.asarray(changes_sd, dtype=float)
         moves = (changes > UNCHANGED, np.abs(changes) <= UNCHANGED, changes < -UNCHANGED)
-        rose, stayed, fell = (float(move.mean()) for move in moves)
-        return cls(name, len(changes), rose, stayed, fell, float(changes.mean()))
+        n, (rose, stayed, fell) = len(changes), (int(move.sum()) for move in moves)
+        intervals = proportion_interval(rose, n), proportion_interval(fell, n)
+        return cls(name, n, rose / n, stayed / n, fell / n, float(changes.mean()), *intervals)
 
 
 def run_probes(
@@ -57,13 +61,14 @@ def run_probes(
 ) -> list[ProbeResult]:
     """Score the gamed essays with `values`. `before` saves scoring the originals again."""
     original = np.asarray(values(list(texts)) if before is None else before, dtype=float)
-    results = []
-    for name, gamed in gamed_texts(texts, seed=seed, unrelated=unrelated).items():
-        if gamed:
-            after = np.asarray(values(list(gamed.values())), dtype=float)
-            changes = (after - original[list(gamed)]) / rater_sd
-            results.append(ProbeResult.from_changes(name, changes))
-    return results
+    gamed = gamed_texts(texts, seed=seed, unrelated=unrelated)
+    return [
+        ProbeResult.from_changes(
+            name, (np.asarray(values(list(essays.values()))) - original[list(essays)]) / rater_sd
+        )
+        for name, essays in gamed.items()
+        if essays
+    ]
 
 
 def gamed_texts(
