@@ -29,7 +29,7 @@ def summary(analyses):
 def test_report_has_score_finding_move_and_outline(stray):
     lines = report(stray).splitlines()
     assert lines[:2] == ["essay.txt", "Coherence 71 of 100, smooth · 5 sentences in 1 paragraph"]
-    assert " 1 Off topic · paragraph 1, sentence 3" in lines
+    assert " 1 Off topic · sentence 3, in paragraph 1" in lines
     assert "   They live on the roof. ‖ Tax forms are due in April." in lines
     assert " → It fits nowhere in this text." in lines
     assert "│  └─ tax (sentence 3) Tax forms are due in April." in lines
@@ -99,3 +99,11 @@ def test_a_move_goes_with_the_seam_that_touches_its_sentence(analysis_of):
     flags = {1: "abrupt", 3: "off_topic", 4: "abrupt"}
     found = findings(analysis_of("A. B. C. D. E.", flags, moves=moves))
     assert [finding.moves for finding in found] == [[moves[0]], [moves[1]], []]
+
+
+def test_a_move_with_no_flag_beside_it_is_a_finding_of_its_own(analysis_of):
+    moves = (Move(0, 2, 0.3, "Move it down."),)
+    lines = report(analysis_of("A. B. C. D. E.", {3: "abrupt"}, moves=moves)).splitlines()
+    assert "1 weak seam, 1 suggestion" in lines
+    at = lines.index(" 2 Better elsewhere · sentence 1, in paragraph 1")
+    assert lines[at + 1 : at + 3] == ["   A.", " → Move it down."]

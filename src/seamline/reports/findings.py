@@ -3,13 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from seamline.records import Analysis, Flag, Move, Seam, Segment
+from seamline.records import Analysis, Flag, Move, Segment
+from seamline.seams.score import MEANING
 from seamline.text.document import Status
 
-NOT_A_GRADE = (
-    "The score says how well each sentence follows from those before it. It is not a grade: "
-    "it does not judge ideas, accuracy or style."
-)
+NOT_A_GRADE = f"{MEANING} It is not a grade, and does not judge ideas, accuracy or style."
 FLAG_LABELS: dict[Flag, str] = {
     "off_topic": "Off topic",
     "out_of_order": "Out of order",
@@ -30,14 +28,22 @@ STATUS_LABELS: dict[Status, str] = {
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """A weak seam, numbered from 1, with the sentences on either side and what would mend it."""
+    """Something to mend, numbered from 1: a `weak` seam before `sentence`, or only a move of it."""
 
     number: int
-    seam: Seam
+    sentence: int
+    weak: bool
     label: str
+    place: str
+    message: str | None
     before: str
     after: str
     moves: list[Move] = field(default_factory=list)
+
+    @property
+    def seam(self) -> "Finding":
+        """The old spelling of `sentence` and `message`, until the command stops using it."""
+        return self
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,21 +63,37 @@ class Topic:
 
 
 def findings(analysis: Analysis) -> list[Finding]:
-    """The weak seams in reading order. Each move goes with the nearest of them."""
-    found = [
-        Finding(
-            number,
-            seam,
-            FLAG_LABELS[seam.flag or "abrupt"],
-            before=_plain(analysis, seam.sentence - 1),
-            after=_plain(analysis, seam.sentence),
+    """The weak seams in reading order, each with the moves beside it; then the other moves."""
+    found: dict[int, Finding] = {}
+
+    def add(sentence: int, label: str, message: str | None, *, weak: bool) -> None:
+        place = (
+            f"sentence {sentence + 1}, in paragraph {analysis.sentences[sentence].paragraph + 1}"
         )
-        for number, seam in enumerate(analysis.flagged, 1)
-    ]
-    for move in analysis.moves or () if found else ():
-        # The quarter prefers the seam before the sentence, then the one after it.
-        min(found, key=lambda x: abs(x.seam.sentence - move.sentence - 0.25)).moves.append(move)
-    return found
+        before = _plain(analysis, sentence - 1) if weak else ""
+        found[sentence] = Finding(
+            len(found) + 1,
+            sentence,
+            weak,
+            label,
+            place,
+            message,
+            before,
+            _plain(analysis, sentence),
+        )
+
+    for seam in analysis.seams:
+        if seam.flag:
+            add(seam.sentence, FLAG_LABELS[seam.flag], seam.message, weak=True)
+    flagged = set(found)
+    for move in analysis.moves or ():
+        beside = next(
+            (x for x in (move.sentence, move.sentence + 1) if x in flagged), move.sentence
+        )
+        if beside not in found:
+            add(beside, "Could go" if move.to is None else "Better elsewhere", None, weak=False)
+        found[beside].moves.append(move)
+    return list(found.values())
 
 
 def outline(analysis: Analysis, *, deepest: int = 4) -> list[Topic]:
@@ -84,6 +106,13 @@ def outline(analysis: Analysis, *, deepest: int = 4) -> list[Topic]:
         siblings.append(topic)
         homes.append((topic.children, depth + 1) if depth < deepest else (siblings, depth))
     return roots
+
+
+def headline(found: list[Finding]) -> str:
+    """Such as "2 weak seams, 1 suggestion"."""
+    weak = sum(finding.weak for finding in found)
+    seams = counted(weak, "weak seam") if weak else "No weak seams"
+    return f"{seams}, {counted(len(found) - weak, 'suggestion')}" if len(found) > weak else seams
 
 
 def tally(analysis: Analysis) -> str:

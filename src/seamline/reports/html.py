@@ -102,6 +102,7 @@ def _environment() -> Environment:
         "chart_of": chart,
         "extent_of": findings.extent,
         "findings_of": findings.findings,
+        "headline_of": findings.headline,
         "marked_blocks": marked_blocks,
         "outline_of": findings.outline,
         "zip": zip,

@@ -23,6 +23,7 @@ from seamline.reports.findings import (
     counted,
     extent,
     findings,
+    headline,
     outline,
     shorten,
     tally,
@@ -67,13 +68,10 @@ def _report(analysis: Analysis, width: int) -> Iterator[RenderableType]:
     yield ""
     yield from _strip(analysis, found, width)
     yield ""
-    if found:
-        yield Text(counted(len(found), "weak seam"), "bold")
-    else:
-        yield Text("No weak seams found.", "bold green")
+    yield Text(headline(found), "bold" if found else "bold green")
     for finding in found:
         yield ""
-        yield _finding(analysis, finding)
+        yield _finding(finding, len(str(len(found))))
     yield ""
     yield Text("Outline", "bold")
     branches = list(_branches(outline(analysis), width))
@@ -93,7 +91,7 @@ def _strip(analysis: Analysis, found: list[Finding], width: int) -> Iterator[Tex
     room = max(width - len(label), 1)
     share = math.ceil(len(analysis.seams) / room) or 1
     cell = 2 if 2 * len(analysis.seams) <= room else 1
-    numbers = {finding.seam.sentence: str(finding.number) for finding in found}
+    numbers = {finding.sentence: str(finding.number) for finding in found}
     bars, under = Text(label, "dim"), ""
     for first in range(0, len(analysis.seams), share):
         seams = analysis.seams[first : first + share]
@@ -109,25 +107,25 @@ def _strip(analysis: Analysis, found: list[Finding], width: int) -> Iterator[Tex
         yield Text(under.rstrip(), "bold red")
 
 
-def _finding(analysis: Analysis, finding: Finding) -> Table:
-    sentence = analysis.sentences[finding.seam.sentence]
-    place = f" · paragraph {sentence.paragraph + 1}, sentence {finding.seam.sentence + 1}"
+def _finding(finding: Finding, digits: int) -> Table:
+    style = "bold red" if finding.weak else "bold cyan"
     grid = Table.grid(padding=(0, 1))
-    grid.add_column(justify="right", width=max(len(str(len(analysis.flagged))), 2))
+    grid.add_column(justify="right", width=max(digits, 2))
     grid.add_column(overflow="fold")
     grid.add_row(
-        Text(str(finding.number), "bold red"),
-        Text.assemble((finding.label, "bold red"), (place, "dim")),
+        Text(str(finding.number), style),
+        Text.assemble((finding.label, style), (f" · {finding.place}", "dim")),
     )
     grid.add_row(
         "",
         Text.assemble(
             (inert(shorten(finding.before, 70, keep_end=True)), "dim italic"),
-            (" ‖ ", "bold red"),
+            (" ‖ " if finding.before else "", style),
             (inert(shorten(finding.after, 160)), "italic"),
         ),
     )
-    grid.add_row("", Text(inert(finding.seam.message or "")))
+    if finding.message:
+        grid.add_row("", Text(inert(finding.message)))
     for move in finding.moves:
         grid.add_row(Text("→", "green"), Text(inert(move.message), "green"))
     return grid
