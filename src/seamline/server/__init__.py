@@ -1,0 +1,1 @@
+"""The live page and the HTTP API: thin wrappers around `check` and a trained scorer."""

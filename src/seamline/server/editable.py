@@ -1,0 +1,31 @@
+"""A file's text as the page's plain-text editor can hold it."""
+
+from seamline.text.document import Block, Document
+from seamline.text.parse import parse
+
+
+def editable_text(document: Document) -> str:
+    """The document's text, with Markdown marks wherever its structure would otherwise be lost.
+
+    A heading in Word is a style, which plain text lacks: unmarked, it would be judged as a
+    sentence, and the page would disagree with the command.
+    """
+    unmarked = set(document.blocks) - set(parse(document.text, language=document.language).blocks)
+    pieces, position = [], 0
+    for block in document.blocks:
+        if block in unmarked:
+            pieces += [document.text[position : block.start], _markdown(document, block)]
+            position = block.end
+    return "".join(pieces) + document.text[position:]
+
+
+def _markdown(document: Document, block: Block) -> str:
+    text = document.text[block.start : block.end]
+    match block.kind:
+        case "heading":
+            return "# " + " ".join(text.split())
+        case "list_item":
+            return "- " + " ".join(text.split())
+        case "code" | "table":
+            return f"~~~~\n{text}\n~~~~"
+    return text
