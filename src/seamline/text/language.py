@@ -28,8 +28,9 @@ _SAMPLES, _SAMPLE_LENGTH = 8, 400
 _SHARED = """a i u s t d m re ve ll ca wo am an as at be by do for had he her in is me my no of on
 over so to was we"""
 _ENGLISH = FUNCTION_WORDS["en"].difference(_SHARED.split())
-# Above this share of function words, a neighbour such as Portuguese or Catalan is ruled out.
-_CERTAIN_SHARE = 0.44
+# This share of function words, with a telltale among them, rules out a neighbour such as Catalan.
+_CERTAIN_SHARE = 0.42
+_TELLTALES = {"it": "di", "de": "und", "es": "y", "fr": "et"}
 _ENGLISH_SHARE = 0.08
 # In log-odds: the lead that an unsupported language needs, and what a function word is worth.
 _MARGIN, _HIT = 30.0, 5.0
@@ -57,7 +58,9 @@ def detect_language(text: str) -> str:
     if best == "en":
         if sum(map(_ENGLISH.__contains__, words)) >= max(2, _ENGLISH_SHARE * len(words)):
             return "en"
-    elif len(words) >= 40 and hits[best] >= _CERTAIN_SHARE * len(words):
+    elif (
+        len(words) >= 40 and hits[best] >= _CERTAIN_SHARE * len(words) and _TELLTALES[best] in words
+    ):
         return best
     return _identify(sample if best == "de" else _without_names(sample), hits)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from math import inf
 from statistics import median
 
 from seamline.text.dialogue import opens_speech
@@ -110,7 +111,10 @@ def _wrap_width(lines: list[str]) -> float:
         and not is_frame(before, after)
         and (after[0].islower() or dangles(before) or _INNER_STOP.search(before[:_WIDEST_WRAP]))
     ]
-    if not cut or median(cut) > _WIDEST_WRAP:
-        return float("inf")
-    longer = sum(len(line) > 1.5 * median(cut) + 20 for line in lines)
-    return median(cut) if longer * 4 <= len(cut) else float("inf")
+    if not cut:  # the one break may have fallen between two sentences by chance
+        tail = len(lines) == 2 and ends_sentence(lines[1]) and not _INNER_STOP.search(lines[1])
+        wrapped = tail and _INNER_STOP.search(lines[0]) and len(lines[1]) <= len(lines[0]) <= 120
+        return len(lines[0]) if wrapped else inf
+    width = median(cut)
+    longer = sum(len(line) > 1.5 * width + 20 for line in lines)
+    return width if width <= _WIDEST_WRAP and longer * 4 <= len(cut) else inf

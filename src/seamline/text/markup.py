@@ -26,12 +26,12 @@ _EMPHASIS = re.compile(
     re.VERBOSE,
 )
 _SIGN = re.compile(r"[*_~`<&\[\\]")
-_BROKEN_COMPOUND = re.compile(r"(?<=\w-)[ \t]*\r?\n[ \t]*(?=\w)")
+_BROKEN_COMPOUND = re.compile(r"(?<=\w-)[ \t]*(?:\r\n?|\n)[ \t]*(?=\w)")
 
 
 def hide_markup(text: str) -> str:
     """Return a text of the same length with the markup replaced by `HIDDEN`."""
-    if "\n" in text:
+    if "\n" in text or "\r" in text:
         text = _BROKEN_COMPOUND.sub(_hide, text)
     if not _SIGN.search(text):
         return text

@@ -166,11 +166,18 @@ def _mark_prose(parts: list[Part], language: str) -> None:
             for part, sentence in zip(run, sentences, strict=True):
                 if kind == "list_item" or mostly:
                     part.judged = sentence or (mostly and _text(part).count(" ") > 1)
+    begun = False
     for index, part in enumerate(parts):
         if part.kind == "paragraph" and not part.judged:
-            following = _text(parts[index + 1]) if index + 1 < len(parts) else ""
-            inside = index > 0 and parts[index - 1].judged
-            part.judged = _is_unstopped_prose(_text(part), following, inside, language)
+            text = _text(part)
+            if text.endswith(":"):  # it introduces what follows
+                quotes = index + 1 < len(parts) and opens_speech(_text(parts[index + 1]))
+                part.judged = quotes or reads_as_sentence(text, language)
+            elif begun and parts[index - 1].kind == "heading":
+                part.judged = text.count(" ") > 1 and not is_title_case(text)
+            elif begun and parts[index - 1].judged:
+                part.judged = _is_unstopped_prose(text, language)
+        begun |= part.judged
     _trim_ends([part for part in parts if part.judged])
     body = [index for index, part in enumerate(parts) if part.judged]
     for index, part in enumerate(parts):
@@ -178,12 +185,8 @@ def _mark_prose(parts: list[Part], language: str) -> None:
             part.kind = "heading" if body[0] < index < body[-1] else "matter"
 
 
-def _is_unstopped_prose(text: str, following: str, inside: bool, language: str) -> bool:
-    """Whether a short line is an introduction, broken-off speech or a sentence without its stop."""
-    if text.endswith(":"):
-        return reads_as_sentence(text, language) or opens_speech(following)
-    if not inside:
-        return False
+def _is_unstopped_prose(text: str, language: str) -> bool:
+    """Whether a short line is broken-off speech or a sentence without its stop, not a heading."""
     unlike_heading = text[0].islower() or text.count(" ") > 7 or text.startswith(("I ", "We "))
     return opens_speech(text) or (unlike_heading and reads_as_sentence(text, language))
 

@@ -24,12 +24,14 @@ _LEADING_CLOSERS = re.compile(r"(?:[\u201d\u2019)\]]|[\"'\u201c\u00bb\u00ab]+(?=
 _MISSED_STOP = re.compile(
     r"""(?<![\w/@=-])(?:
           [^\W\d_]{2,}+[.!?]++(?=(?P<glued>@[A-Z]|[^\W\d_]++(?=[ ,'\u2019])))
-        | (?:(?<=[a-z]\ )[A-Z]|etc)\.(?=\ (?P<spaced>[A-Z][a-z]++(?=[ ,'\u2019])|I(?=[ '\u2019])))
+        | (?:(?<=[a-z]\ )[A-Z]|(?<=\ )(?!(?:vs|cf|viz|bzw|vgl|cfr)\.)[a-z]{2,}+)\.
+          (?=\ (?P<spaced>[A-Z][a-z]++(?=[ ,'\u2019])|I(?=[ '\u2019])))
     )""",
     re.VERBOSE,
 )
 _DOMAINS = frozenset(("com", "org", "net", "edu", "gov", "io", "js", "us", "uk", "pdf", "txt"))
 _NUMBERING = re.compile(r"\b(?:n|nn|nr|no|núm|art|artt|abs|pag|pág|cap|vol|ca)\.$", re.IGNORECASE)
+_TITLE = re.compile(r"(?<![^ ])(?:MM?|Mme|Mlle|Sra?|Srta|Dott|Sig|Mrs?|Ms|Dr|Prof)\.$")
 _EXCLAIMED = re.compile(r"[?!] ?[\"'\u201d\u2019\u201c\u00bb\u00ab]$")
 _SPEECH_TAG = re.compile(
     r"(?:[A-Z][\w.]* ){1,3}(?:said|says?|ask(?:ed|s)?|cried|called|shouted|yelled|replied|answered"
@@ -107,7 +109,10 @@ def _open_quotation(text: str, start: int, end: int, language: str) -> list[Span
 def _split_missed(text: str, start: int, end: int, language: str) -> Iterator[Span]:
     """Split `school.it is` and `got a C. It was`, where a function word shows a new sentence."""
     function_words = FUNCTION_WORDS.get(language, NO_WORDS)
+    quoted = _UNQUOTE.search(text, start, end)
     for match in _MISSED_STOP.finditer(text, start, end):
+        if match["spaced"] and quoted and quoted.start() < match.start():
+            continue
         word = (match["glued"] or match["spaced"]).lower()
         opens = word in function_words and word != language and word not in _DOMAINS
         if opens or word[0] == "@" or match[0][-1] != ".":
@@ -141,7 +146,7 @@ def _rejoin(text: str, spans: Iterable[Span]) -> list[Span]:
 
 def _is_boundary(text: str, end: int, start: int) -> bool:
     before, after = text[max(0, end - 24) : end], text[start : start + 80]
-    if after[0] in ",;:" or not ends_sentence(before):
+    if after[0] in ",;:" or not ends_sentence(before) or _TITLE.search(before):
         return False
     if after[0].isdigit():
         return not _NUMBERING.search(before)
