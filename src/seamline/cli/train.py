@@ -10,7 +10,7 @@ from typer import Option
 from seamline.cli import console, options
 from seamline.cli import training_options as training
 from seamline.errors import SeamlineError
-from seamline.formats.tables import read_table
+from seamline.formats.corpora import read_rows
 
 if TYPE_CHECKING:
     from seamline.models.scorer import Scorer
@@ -43,7 +43,7 @@ def train(
 
     Some rows are held out, to measure its agreement beside a model of length alone.
     """
-    table = read_table(tables, text=text, id=id, context=context, columns=[label, per, group])
+    table = read_rows(tables, text=text, id=id, context=context, columns=[label, per, group])
     if table.column(label) == [x.strip() for x in table.texts]:
         raise SeamlineError("--label names the column of texts: name the column of ratings.")
     from seamline.models.saved import check_target

@@ -76,7 +76,7 @@ class Model(ABC, Generic[F]):
         """The encoders, each with the back end that runs it."""
         device = self.setup.device
         parts = []
-        for spec in self.setup.encoders.values():
+        for spec in dict.fromkeys(self.setup.encoders.values()):
             in_onnx = device == "cpu" and is_supported(spec.folder())
             in_torch = f"torch-{device if device.startswith('cuda') else 'cpu'}"
             parts.append(f"encoder:{spec}|{'int8' if in_onnx else in_torch}")

@@ -1,0 +1,106 @@
+"""What the default model sees of an essay, once copies and unrelated passages are set aside."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seamline.encoders.cache import Arrays, Cache
+from seamline.encoders.protocol import Encoder, Floats
+from seamline.encoders.sentences import encode_sentences
+from seamline.models.default.ngrams import Counts, count_ngrams
+from seamline.models.default.surface import surface_measures
+from seamline.models.default.topic import find_unrelated
+from seamline.models.repetition import find_repetition
+from seamline.text.document import Document, Sentence
+
+Halves = NDArray[np.float16]  # as the cache holds them, so that cached and fresh results agree
+
+_WORDS_A_PASS = 200
+_SENTENCES_A_CALL = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    """`repeated` and `unrelated` are the shares of the words that were set aside."""
+
+    language_use: Halves  # the mean and spread of the main encoder's states
+    meaning: Floats  # the mean sentence vector, at unit length
+    sentences: Halves  # unit vectors, in order
+    ngrams: Counts
+    surface: Floats
+    repeated: float
+    unrelated: float
+
+
+def extract(
+    document: Document,
+    *,
+    main: Encoder,
+    layers: Sequence[int],
+    sentence_encoder: Encoder,
+    threshold: float,
+    cache: Cache,
+) -> Features:
+    repetition = find_repetition(document.sentences)
+    plains = [sentence.plain for sentence in repetition.fresh]
+    vectors = cache.fetch(
+        ["sentences", sentence_encoder.signature, *plains],
+        lambda: _sentence_vectors(sentence_encoder, plains),
+    )["vectors"]
+    related = ~find_unrelated(vectors.astype(np.float32), repetition.words, threshold)
+    kept, words = list(compress(repetition.fresh, related)), repetition.words[related]
+    text = running_text(kept)
+    states = cache.fetch(
+        ["states", main.signature, str(list(layers)), text], lambda: _moments(main, text)
+    )
+    meaning = (words + 1).astype(np.float32) @ vectors[related].astype(np.float32)
+    return Features(
+        states["moments"].ravel(),
+        meaning / (np.linalg.norm(meaning) + 1e-9),
+        vectors[related],
+        count_ngrams(text),
+        surface_measures(kept, int(words.sum())),
+        repetition.share,
+        1 - words.sum() / repetition.words.sum(),
+    )
+
+
+def running_text(sentences: Sequence[Sentence]) -> str:
+    """The sentences with a paragraph a line. Those that the writer ran together stay so."""
+    pieces = [sentences[0].plain]
+    for before, sentence in pairwise(sentences):
+        gap = " " if sentence.start > before.end else ""
+        pieces += ["\n" if sentence.paragraph != before.paragraph else gap, sentence.plain]
+    return "".join(pieces)
+
+
+def _sentence_vectors(encoder: Encoder, texts: Sequence[str]) -> Arrays:
+    vectors = np.array(
+        [
+            encoded.vector
+            for start in range(0, len(texts), _SENTENCES_A_CALL)
+            for encoded in encode_sentences(encoder, texts[start : start + _SENTENCES_A_CALL])
+        ]
+    )
+    return {"vectors": (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype("f2")}
+
+
+def _moments(encoder: Encoder, text: str) -> Arrays:
+    """The text is read in equal passes, and only running sums are kept."""
+    words = text.split(" ")
+    passes = math.ceil(len(words) / _WORDS_A_PASS)
+    count, total, squares = 0, np.zeros(1), np.zeros(1)
+    for index in range(passes):
+        passage = " ".join(words[len(words) * index // passes : len(words) * (index + 1) // passes])
+        (encoded,) = encode_sentences(encoder, [passage])
+        states = encoded.layers if encoded.special.all() else encoded.layers[:, ~encoded.special]
+        count += states.shape[1]
+        total = total + states.sum(1, np.float64)
+        squares = squares + np.square(states).sum(1, np.float64)
+    mean = total / count
+    spread = np.sqrt(np.maximum(squares / count - mean**2, 0))
+    return {"moments": np.stack([mean, spread]).astype(np.float16)}
