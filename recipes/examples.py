@@ -5,14 +5,15 @@ from itertools import pairwise
 from random import Random
 
 from recipes.prose import Line, Prose
+from seamline.seams.reader import Join, Role
 from seamline.text import damage
 
 GENRE_SHARES = {
     "encyclopedia": 36, "textbook": 14, "news": 11, "blog": 12, "speech": 10, "fiction": 9,
     "children": 7, "how-to": 1, "children-encyclopedia": 20, "guide": 10,
 }  # fmt: skip
-NEXT, SKIP, BACK, FAR, FOREIGN = range(5)
-FITS, MISPLACED, STRAY = range(3)
+NEXT, SKIP, BACK, FAR, FOREIGN = map(int, Join)
+FITS, MISPLACED, STRAY = map(int, Role)
 UNKNOWN = -100
 NEAR = 4
 
@@ -55,6 +56,8 @@ def draw(prose: Prose, kind: str, length: int, rng: Random, genre: str | None = 
     genre = genre or prose.genre(GENRE_SHARES, rng)
     lines, document = prose.passage(genre, length, rng)
     position = rng.randint(0, length)
+    if kind.endswith("_ending"):  # as `follows` is asked
+        kind, position = kind.removesuffix("_ending"), length
     intruders: dict[Line, int] = {}
     if kind in ("foreign", "foreign_run"):
         strays = prose.foreign(genre, document, 1 if kind == "foreign" else rng.randint(2, 4), rng)

@@ -12,7 +12,12 @@ from seamline.text.normal import normalise
 from seamline.text.sentences import split_sentences
 
 # Percentiles of the id's hash. Each stage learns from documents that the last never saw.
-SPLITS = {"reader": range(55), "judge": range(55, 70), "valid": range(70, 80), "test": range(80, 100)}
+SPLITS = {
+    "reader": range(55),
+    "judge": range(55, 70),
+    "valid": range(70, 80),
+    "test": range(80, 100),
+}
 UNSEEN_GENRES = {"essay", "memoir"}
 
 

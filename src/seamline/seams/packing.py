@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 # A seam is decided near the join; the sentence encoder reads what lies between.
 OPENING_PIECES = 34
 CLOSING_PIECES = 14
+WINDOW_SENTENCES = 13
+WINDOW_PIECES = 350
 
 
 @dataclass(frozen=True)
@@ -20,13 +22,11 @@ class Packed:
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
 
-    def pooling(self) -> NDArray[np.float32]:
-        """A matrix that turns token states into each sentence's separator and mean states."""
-        matrix = np.zeros((len(self.starts), 2, len(self.ids)), np.float32)
-        for rows, start, end in zip(matrix, self.starts, self.ends, strict=True):
-            rows[0, end - 1] = 1
-            rows[1, start:end] = 1 / (end - start)
-        return matrix.reshape(-1, len(self.ids))
+    def means(self, states: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Each sentence's mean token state."""
+        lengths = (self.ends - self.starts).astype(np.float32)
+        means: NDArray[np.float32] = np.add.reduceat(states, self.starts) / lengths[:, None]
+        return means
 
 
 def ends_of(pieces: Sequence[int]) -> tuple[int, ...]:
@@ -43,3 +43,25 @@ def pack(sentences: Sequence[Sequence[int]], *, opener: int, separator: int) -> 
     ids = [opener, *(piece for pieces in sentences for piece in (*pieces, separator))]
     segments = np.concatenate([[0], np.repeat(np.arange(len(sentences)) % 2, lengths)])
     return Packed(np.array(ids, np.int64), segments.astype(np.int64), ends - lengths, ends)
+
+
+def windows(sentences: Sequence[Sequence[int]]) -> list[range]:
+    """Cover the sentences with windows that share two, so each is read with both neighbours.
+
+    Where a window ends depends on the words there, not on a count from the start. An edit
+    therefore changes the windows around it and leaves the rest as they were.
+    """
+    result = []
+    start = 0
+    while True:
+        stop, pieces = start, 0
+        while stop < len(sentences) and stop - start < WINDOW_SENTENCES:
+            pieces += len(sentences[stop]) + 1
+            if pieces > WINDOW_PIECES:
+                break
+            stop += 1
+        if stop == len(sentences):
+            return [*result, range(start, stop)]
+        stop = min(range(stop - 2, stop + 1), key=lambda end: sum(sentences[end - 1]) % 251)
+        result.append(range(start, stop))
+        start = stop - 2

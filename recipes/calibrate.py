@@ -1,0 +1,98 @@
+"""Stage 3: set the flags' thresholds and the score's scale on the validation documents.
+
+python -m recipes.calibrate DATA en
+python -m recipes.calibrate DATA it de es fr
+"""
+
+import argparse
+import json
+from collections import defaultdict
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import least_squares
+from sklearn.linear_model import LogisticRegression
+
+from recipes.examples import NEXT
+from recipes.readings import Case, cases
+from seamline.seams.evidence import gather
+from seamline.seams.judge import Judge, Verdict
+from seamline.seams.model import CALIBRATION, Curve, judge_weights, variant
+from seamline.seams.reader import Role
+from seamline.seams.score import EDITED, SHUFFLED
+
+KINDS = {
+    "intact": 600, "shuffled": 150, "intact_ending": 160, "misplaced_ending": 100,
+    "foreign_ending": 60,
+}  # fmt: skip
+# The share of untouched sentences that each kind of flag may take. The frozen reader for other
+# languages sees less, so it needs more room to catch as many strays.
+FALSE_ALARMS = {"stray": 0.006, "misplaced": 0.004, "broken": 0.002}
+FALSE_ALARMS_BEYOND_ENGLISH = FALSE_ALARMS | {"stray": 0.018}
+
+
+def calibrate(by_kind: dict[str, list[Case]], language: str, fast: bool) -> dict:
+    judge = Judge(judge_weights(language, fast))
+
+    def verdicts(kinds: list[str]) -> list[Verdict]:
+        chosen = [case for kind in kinds for case in by_kind[kind]]
+        return [judge(gather(x.passage, None if fast else x.reading)) for x in chosen]
+
+    intact, shuffled = verdicts(["intact"]), verdicts(["shuffled"])
+    roles = np.exp(np.concatenate([verdict.roles for verdict in intact]))
+    doubts = {
+        "stray": roles[:, Role.STRAY],
+        "misplaced": roles[:, Role.MISPLACED],
+        "broken": 1 - Curve()(np.concatenate([verdict.odds for verdict in intact])),
+    }
+    rates = FALSE_ALARMS if language == "en" else FALSE_ALARMS_BEYOND_ENGLISH
+    flags = {name: float(np.quantile(doubts[name], 1 - rate)) for name, rate in rates.items()}
+
+    def misses(values: np.ndarray) -> list[float]:
+        curve = Curve(*values)
+        means = [
+            100 * np.mean([curve(x.odds).mean() for x in group]) for group in (intact, shuffled)
+        ]
+        return [means[0] - EDITED, means[1] - SHUFFLED]
+
+    # A steeper curve would widen the gap only by making every seam all or nothing.
+    score = Curve(*least_squares(misses, [1, 0], bounds=([0.1, -10], [2, 10])).x)
+
+    endings = [kind for kind in KINDS if kind.endswith("_ending")]
+    truth = [case.example.joins[-1] == NEXT for kind in endings for case in by_kind[kind]]
+    line = LogisticRegression(class_weight="balanced")
+    line.fit([verdict.odds[-1:] for verdict in verdicts(endings)], truth)
+    follows = Curve(line.coef_[0, 0], line.intercept_[0])
+    print(
+        variant(language, fast),
+        "misses the score's anchors by",
+        np.round(misses([*asdict(score).values()]), 1),
+    )
+    groups = {"flags": flags, "score": asdict(score), "follows": asdict(follows)}
+    return {name: {k: round(float(v), 4) for k, v in x.items()} for name, x in groups.items()}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("languages", nargs="+")
+    parser.add_argument("--share", type=float, default=1.0, help="of the usual number of passages")
+    options = parser.parse_args()
+
+    groups: dict[str, dict[str, list[Case]]] = defaultdict(lambda: defaultdict(list))
+    for language in options.languages:
+        for kind, count in KINDS.items():
+            drawn = cases(options.data, "valid", language, {kind: round(count * options.share)})
+            groups[language][kind] += drawn
+            if language != "en":  # all of them together stand in for any other language
+                groups["multilingual"][kind] += drawn
+    stored = json.loads(CALIBRATION.read_text()) if CALIBRATION.exists() else {}
+    for language, by_kind in groups.items():
+        for fast in (False, True):
+            stored[variant(language, fast)] = calibrate(by_kind, language, fast)
+    CALIBRATION.write_text(json.dumps(stored, indent=1, sort_keys=True) + "\n")
+
+
+if __name__ == "__main__":
+    main()

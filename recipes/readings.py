@@ -1,0 +1,83 @@
+"""Damaged passages as the served int8 encoders read them, cached so that fitting is quick."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import accumulate
+from pathlib import Path
+from random import Random
+
+from joblib import Memory
+
+from recipes.examples import FITS, UNKNOWN, Example, draw, with_typos
+from recipes.prose import Prose
+from seamline.encoders.catalogue import digest, sentence_spec
+from seamline.encoders.hub import cache_folder
+from seamline.encoders.loading import load_encoder
+from seamline.encoders.sentences import encode_sentences
+from seamline.encoders.workers import ordered_map
+from seamline.seams.evidence import Passage, unit
+from seamline.seams.reader import Reading, open_reader, reader_weights
+from seamline.text.parse import parse_sentences
+
+LENGTHS = {2: 4, 3: 7, 4: 9, 5: 9, 6: 9, 7: 8, 8: 12, 9: 12, 10: 12, 11: 8, 12: 5, 18: 3, 28: 2}
+
+
+@dataclass(frozen=True)
+class Case:
+    example: Example
+    passage: Passage
+    reading: Reading
+
+    def with_paragraphs(self) -> "Case":
+        """The same with its paragraph breaks shown. An intruder never gives itself away by one."""
+        roles, lines = self.example.roles, self.example.lines
+        if UNKNOWN in roles:  # shuffled text keeps as many breaks, but not beside their sentences
+            opens = [line.opens_paragraph for line in sorted(lines, key=lambda x: x.index)]
+        else:
+            opens = [
+                x.opens_paragraph and role == FITS for x, role in zip(lines, roles, strict=True)
+            ]
+            for index in range(len(lines) - 1, 0, -1):  # half of the intruders lead a paragraph
+                if opens[index] and roles[index - 1] != FITS and len(lines[index].text) % 2:
+                    opens[index - 1 : index + 1] = [True, len(lines[index].text) % 3 == 0]
+        numbered = zip(self.passage.sentences, accumulate(map(int, opens)), strict=True)
+        sentences = [replace(sentence, paragraph=number) for sentence, number in numbered]
+        return replace(self, passage=Passage(sentences, self.passage.vectors))
+
+
+def cases(data: Path, split: str, language: str, kinds: dict[str, int]) -> list[Case]:
+    """So many cases of each kind of damage."""
+    cached = Memory(cache_folder() / "recipes", verbose=0).cache(_read)
+    reader = digest(reader_weights(language))
+    return [
+        case
+        for kind, count in kinds.items()
+        for case in cached(data, split, language, kind, count, reader)
+    ]
+
+
+def _read(data: Path, split: str, language: str, kind: str, count: int, _reader: str) -> list[Case]:
+    prose, rng = _prose(data, split, language), Random(f"{split} {kind}")
+    encoder = load_encoder(sentence_spec(language))
+    reader = open_reader(reader_weights(language))
+
+    def example() -> Example:
+        length = rng.choices(list(LENGTHS), list(LENGTHS.values()))[0]
+        if kind.endswith("_ending"):
+            length = rng.randint(1, 5) + (kind == "intact_ending")
+        try:
+            drawn = draw(prose, kind, length, rng)
+        except LookupError:  # a genre of short documents
+            return example()
+        return with_typos(drawn, rng) if split == "judge" else drawn
+
+    def read(example: Example) -> Case:
+        sentences = parse_sentences(example.texts, language=language).sentences
+        plains = [sentence.plain for sentence in sentences]
+        vectors = unit([x.vector for x in encode_sentences(encoder, plains)])
+        return Case(example, Passage(sentences, vectors), reader.read(plains))
+
+    return list(ordered_map(read, [example() for _ in range(count)]))
+
+
+_prose = cache(Prose)

@@ -1,0 +1,75 @@
+"""The seam model for one language: the reader, the judge and their calibration."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from seamline.seams.evidence import Passage, gather
+from seamline.seams.judge import Judge, Verdict
+from seamline.seams.reader import WEIGHTS, open_reader, reader_weights
+
+VERSION = 1  # raise it with every change to the shipped weights
+CALIBRATION = WEIGHTS / "calibration.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Curve:
+    """A logistic curve from log-odds to a number between 0 and 1."""
+
+    slope: float = 1.0
+    intercept: float = 0.0
+
+    def __call__(self, odds: np.ndarray) -> np.ndarray:
+        result: np.ndarray = 1 / (1 + np.exp(-(self.slope * odds + self.intercept)))
+        return result
+
+
+@dataclass(frozen=True, slots=True)
+class Calibration:
+    """The probabilities above which a finding is flagged, and the curves for two results."""
+
+    stray: float
+    misplaced: float
+    broken: float
+    score: Curve
+    follows: Curve
+
+
+def variant(language: str, fast: bool) -> str:
+    return f"{language}-fast" if fast else language
+
+
+def judge_weights(language: str, fast: bool) -> Path:
+    family = "en" if language == "en" else "multilingual"
+    return WEIGHTS / f"judge-{variant(family, fast)}.safetensors"
+
+
+@cache
+def _calibrations() -> dict[str, Calibration]:
+    stored = json.loads(CALIBRATION.read_text(encoding="utf-8"))
+    return {
+        name: Calibration(**x["flags"], score=Curve(**x["score"]), follows=Curve(**x["follows"]))
+        for name, x in stored.items()
+    }
+
+
+class SeamModel:
+    """With `fast` there is no reader, so the model sees topic but not order."""
+
+    def __init__(self, language: str, *, fast: bool, device: str = "cpu", memory: int = 0) -> None:
+        self.calibrated = variant(language, fast) in _calibrations()
+        name = variant(language if self.calibrated else "multilingual", fast)
+        self.name = f"{name}-{VERSION}"
+        self.calibration = _calibrations()[name]
+        self.reader = None if fast else open_reader(reader_weights(language), device, memory)
+        self._judge = Judge(judge_weights(language, fast))
+
+    def judge(self, passages: Sequence[Passage]) -> list[Verdict]:
+        if self.reader is None:
+            return [self._judge(gather(passage, None)) for passage in passages]
+        readings = self.reader.read_many([passage.plains for passage in passages])
+        return [self._judge(gather(*both)) for both in zip(passages, readings, strict=True)]
