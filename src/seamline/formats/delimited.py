@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from typing import IO
 
 from seamline.formats.database import connect
@@ -15,7 +16,14 @@ from seamline.formats.streams import encoding_of
 
 _SAMPLE_BYTES = 8 * MEGABYTE
 _UNDECODED = re.compile("[\udc80-\udcff]")
-_WHOLLY_QUOTED = re.compile(r'"(.*)"', re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class _Dialect:
+    separator: str
+    quoted: bool  # quotes follow the standard, so a cell may hold separators and line breaks
+    wrapped: bool  # they do not, and yet most rows have a cell in quotes
+    padded: bool  # a space follows each separator
 
 
 def read_delimited(stream: IO[bytes], wanted: Collection[str]) -> Rows:
@@ -27,10 +35,9 @@ def read_delimited(stream: IO[bytes], wanted: Collection[str]) -> Rows:
         raise Unreadable("The table is empty.")
     if len(sample) >= _SAMPLE_BYTES:
         text = _whole_rows(text)
-    separator, quoted = _sniff(text)
-    padded = f"{separator} " in text.lstrip().partition("\n")[0]
+    dialect = _sniff(text)
     file = io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="")
-    table = name_columns(_lines(file, separator, quoted, padded), wanted, separator)
+    table = name_columns(_lines(file, dialect), wanted, dialect.separator)
     if len(table.columns) == 1 and re.search(r"\S[,;]\S|\t", table.columns[0]):
         raise Unreadable(
             "The header's columns could not be told apart. Look for a double quote that is "
@@ -59,8 +66,7 @@ def _whole_rows(text: str) -> str:
     return text[:end] or text
 
 
-def _sniff(text: str) -> tuple[str, bool]:
-    """The separator, and whether double quotes enclose cells or are just part of the text."""
+def _sniff(text: str) -> _Dialect:
     import duckdb
     from fsspec.implementations.memory import MemoryFileSystem
 
@@ -81,16 +87,19 @@ def _sniff(text: str) -> tuple[str, bool]:
         ) from error
     finally:
         memory.rm(path)
-    return separator, quote == '"' or '"' not in text
+    quoted = quote == '"' or '"' not in text
+    closings = text.count(f'"{separator}') + text.count('"\n')
+    wrapped = not quoted and 2 * closings > text.count("\n")
+    return _Dialect(separator, quoted, wrapped, f"{separator} " in text.lstrip().partition("\n")[0])
 
 
-def _lines(file: IO[str], separator: str, quoted: bool, padded: bool) -> Iterator[Line]:
+def _lines(file: IO[str], dialect: _Dialect) -> Iterator[Line]:
     csv.field_size_limit(MAX_ROW_CHARACTERS)
     reader = csv.reader(
         _physical_lines(file),
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=padded,
+        delimiter=dialect.separator,
+        quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
+        skipinitialspace=dialect.padded,
         strict=True,
     )
     while True:
@@ -108,7 +117,7 @@ def _lines(file: IO[str], separator: str, quoted: bool, padded: bool) -> Iterato
         fault = None
         if any(not value.isascii() and _UNDECODED.search(value) for value in values):
             fault = Unreadable("Its encoding differs from the rest. Save the table as UTF-8.")
-        yield Line(place, values if quoted else [_unwrapped(value) for value in values], fault)
+        yield Line(place, list(map(_unwrapped, values)) if dialect.wrapped else values, fault)
 
 
 def _physical_lines(file: IO[str]) -> Iterator[str]:
@@ -119,8 +128,5 @@ def _physical_lines(file: IO[str]) -> Iterator[str]:
 
 
 def _unwrapped(value: str) -> str:
-    """One stray quote makes a file's quotes literal. Its other cells may still be enclosed."""
-    whole = _WHOLLY_QUOTED.fullmatch(value)
-    if whole and '"' not in whole[1].replace('""', ""):
-        return whole[1].replace('""', '"')
-    return value
+    enclosed = len(value) > 1 and value[0] == value[-1] == '"'
+    return value[1:-1].replace('""', '"') if enclosed else value

@@ -14,6 +14,9 @@ from seamline.formats.rows import SAMPLE_ROWS, Row, Rows, cell_text
 
 _FORM_NAMES = re.compile(r"timestamp|e ?mail( address)?|start time|date|class|score|grade")
 
+_TOTAL = re.compile(r"(grand )?totale?|summe|sum|average|mean|media|moyenne|gesamt", re.I)
+_UNIT = re.compile(r"[(\[].{1,20}[)\]]|%|units?|points?|pts|marks?|words?", re.I)
+
 
 @dataclass(frozen=True, slots=True)
 class Line:
@@ -39,7 +42,9 @@ def name_columns(lines: Iterator[Line], wanted: Collection[str], separator: str 
     top = _header_index(head, {words_of(name) for name in wanted})
     header, below = head[top], head[top + 1 :]
     names = _distinct([" ".join(cell_text(value).split()) for value in header.values])
-    body = chain(below, lines)
+    if below and _is_units(below[0]):
+        below = below[1:]
+    body = (line for line in chain(below, lines) if not _is_summing_up(line))
     if separator and len(names) == 1:
         return Rows(names, _one_column(names[0], body, separator))
     widths = Counter(len(line.values) for line in below if line.filled) or Counter([0])
@@ -73,6 +78,18 @@ def _header_index(head: list[Line], wanted: set[str]) -> int:
             "Add a header row that calls the column of texts 'text'."
         )
     return index
+
+
+def _is_units(line: Line) -> bool:
+    cells = line.filled
+    return bool(cells) and all(_UNIT.fullmatch(cell) for cell in cells)
+
+
+def _is_summing_up(line: Line) -> bool:
+    """A row of totals under the data, or the end of the code block that it was copied from."""
+    first, *figures = line.filled or [""]
+    total = _TOTAL.fullmatch(first) and figures and all(map(_is_number, figures))
+    return bool(total) or (first == "```" and not figures)
 
 
 def _is_number(cell: str) -> bool:

@@ -19,6 +19,10 @@ class Selection:
     keep_all: bool = False
 
     @property
+    def keeps(self) -> bool:
+        return bool(self.keep) or self.keep_all
+
+    @property
     def names(self) -> list[str]:
         return [name for name in (self.text, self.id, self.context, self.per, *self.keep) if name]
 

@@ -35,3 +35,10 @@ def _rows(database: "DuckDBPyConnection", columns: list[str]) -> Iterator[Row]:
     with database, damage_reported(_KIND):
         for number, values in zip(count(1), iter(database.fetchone, None)):
             yield Row(f"row {number}", dict(zip(columns, values, strict=True)))
+
+
+def read_metadata(path: Path) -> dict[str, str]:
+    """The file's own keys and values."""
+    with connect() as database:
+        query = "SELECT key::VARCHAR, value::VARCHAR FROM parquet_kv_metadata(?)"
+        return dict(database.execute(query, [exact_path(path)]).fetchall())

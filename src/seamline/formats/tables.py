@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import shutil
 import tempfile
 import zlib
@@ -29,6 +30,7 @@ JSON_LINES = (".jsonl", ".ndjson")
 WORKBOOKS = (".xlsx", ".xlsm")
 SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".parquet", *JSON_LINES, *WORKBOOKS)
 OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
+_NOTES = re.compile(r"read ?me|notes?|instructions?|about|info(rmation)?|rubric|key|cover", re.I)
 _SAMPLE_CHARACTERS = 4 * MEGABYTE
 
 
@@ -141,6 +143,7 @@ def _only_sheet(name: str, stream: IO[bytes], chosen: str | None, wanted: Select
             usable[title] = OpenTable(name, name_columns(sheets[title], wanted.names), wanted)
         except SeamlineError as mistake:
             mistakes.append(mistake)
+    usable = {title: x for title, x in usable.items() if not _NOTES.fullmatch(title)} or usable
     if len(usable) > 1:
         raise ColumnError(
             f"Several sheets hold texts: {', '.join(usable)}. "
