@@ -18,9 +18,6 @@ from seamline.formats.streams import suffix_of
 
 Inputs = Annotated[list[str] | None, Argument(metavar="INPUT...", help=options.INPUTS_HELP)]
 Example = Annotated[bool, Option("--example", help="Check the essay that comes with Seamline.")]
-Fast = Annotated[
-    bool, Option("--fast", help="Judge topic alone: several times faster, but blind to order.")
-]
 Moves = Annotated[
     bool, Option("--moves", help="Add suggested moves to JSON and tables. Reports have them.")
 ]
@@ -58,7 +55,7 @@ def check(
     inputs: Inputs = None,
     example: Example = False,
     language: options.Language = None,
-    fast: Fast = False,
+    fast: options.Fast = False,
     moves: Moves = False,
     fail_under: FailUnder = None,
     format: Format = None,

@@ -1,6 +1,5 @@
 """Results go to standard output; notes and progress go to standard error."""
 
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
@@ -9,7 +8,6 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 T = TypeVar("T")
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 
 
 def out() -> "Console":
@@ -23,8 +21,10 @@ def err() -> "Console":
 
 
 def one_line(message: str) -> str:
-    """The message without line breaks or anything else that a terminal would obey."""
-    return _CONTROLS.sub(" ", message)
+    """The message with nothing that a terminal would obey. File names keep their spaces."""
+    from seamline.reports.terminal import inert
+
+    return " ".join(map(inert, message.split(" ")))
 
 
 def note(message: str) -> None:

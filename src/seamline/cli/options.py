@@ -47,6 +47,9 @@ Language = Annotated[
     str | None,
     Option("--language", metavar="XX", help="en, it, de, es or fr. Detected if left out."),
 ]
+Fast = Annotated[
+    bool, Option("--fast", help="Judge topic alone: several times faster, but blind to order.")
+]
 Output = Annotated[
     Path | None,
     Option("-o", "--output", metavar="PATH", help="Write here. The format follows the extension."),

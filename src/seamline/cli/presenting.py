@@ -56,7 +56,6 @@ class Presenter:
 
     def _analyses(self, *, moves: bool = True) -> Iterator[tuple[Item, Analysis]]:
         job = replace(self._job, moves=moves)
-        job.key()
         results = each_result(job.analysis, self._inputs)
         for item, analysis in progress(results, "Reading", self._inputs.total):
             self._tally.add({x: getattr(analysis, x) for x in ("id", "status", "score", "reason")})
@@ -76,7 +75,7 @@ class Presenter:
             elif isinstance(item.text, str):
                 starts = [0] + [found.end() for found in re.finditer(r"\r\n?|\n", item.text)]
                 for finding in findings(analysis):
-                    offset = analysis.sentences[finding.seam.sentence].start
+                    offset = analysis.sentences[finding.sentence].start
                     line = bisect_right(starts, offset)
                     column = offset - starts[line - 1] + 1
                     print(one_line(f"{item.id}:{line}:{column}: {' '.join(_advice(finding))}"))
@@ -118,7 +117,7 @@ class Presenter:
         if analysis.status in UNREAD:
             raise SeamlineError(f"{source}: {analysis.reason}")
         found = findings(analysis)
-        spans = (analysis.sentences[finding.seam.sentence] for finding in found)
+        spans = (analysis.sentences[finding.sentence] for finding in found)
         comments = [
             Comment(span.start, span.end, "\n".join(_advice(finding)))
             for span, finding in zip(spans, found, strict=True)
@@ -136,8 +135,9 @@ class Presenter:
 
 def _advice(finding: Finding) -> list[str]:
     """What is wrong, then each move that mends it."""
-    moves = [move.message for move in finding.moves]
-    return [f"{finding.label}: {finding.seam.message or ''}".strip(), *moves]
+    messages = [finding.message, *(move.message for move in finding.moves)]
+    first, *rest = filter(None, messages)
+    return [f"{finding.label}: {first}", *rest]
 
 
 def _is_free(path: Path) -> bool:

@@ -15,7 +15,7 @@ from seamline.formats.rows import SAMPLE_ROWS, Row, Rows, cell_text
 _FORM_NAMES = re.compile(r"timestamp|e ?mail( address)?|start time|date|class|score|grade")
 
 _TOTAL = re.compile(r"(grand )?totale?|summe|sum|average|mean|media|moyenne|gesamt", re.I)
-_UNIT = re.compile(r"[(\[].{1,20}[)\]]|%|units?|points?|pts|marks?|words?", re.I)
+_UNIT = re.compile(r"[(\[].{1,20}[)\]]|[%-]|units?|points?|pts|marks?|words?", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ def name_columns(lines: Iterator[Line], wanted: Collection[str], separator: str 
     top = _header_index(head, {words_of(name) for name in wanted})
     header, below = head[top], head[top + 1 :]
     names = _distinct([" ".join(cell_text(value).split()) for value in header.values])
-    if below and _is_units(below[0]):
+    if len(names) > 1 and below and _is_units(below[0]):
         below = below[1:]
     body = (line for line in chain(below, lines) if not _is_summing_up(line))
     if separator and len(names) == 1:
@@ -81,8 +81,8 @@ def _header_index(head: list[Line], wanted: set[str]) -> int:
 
 
 def _is_units(line: Line) -> bool:
-    cells = line.filled
-    return bool(cells) and all(_UNIT.fullmatch(cell) for cell in cells)
+    """Nothing under the first column's name, and only such things as `(0-5)` under the others."""
+    return bool(line.filled) and not line.values[0] and all(map(_UNIT.fullmatch, line.filled))
 
 
 def _is_summing_up(line: Line) -> bool:

@@ -25,6 +25,7 @@ from seamline.formats.parquet import read_parquet
 from seamline.formats.rows import SAMPLE_ROWS, Row, Rows, cell_text
 from seamline.formats.streams import is_gzip, open_bytes, suffix_of
 from seamline.formats.workbook import read_sheets
+from seamline.text.parse import MAX_CHARACTERS
 
 JSON_LINES = (".jsonl", ".ndjson")
 WORKBOOKS = (".xlsx", ".xlsm")
@@ -71,13 +72,11 @@ class OpenTable:
         given = cell_text(cell_at(row.cells, self._id)).strip() if self._id else ""
 
         def text_in(name: str) -> str:
-            return encodable(cell_text(cell_at(row.cells, self._named[name])))
+            return _text(cell_at(row.cells, self._named[name]))
 
         return Item(
             id=encodable(given or f"{self.name}:{number}"),
-            text=type(fault)(f"{place}: {fault}").document()
-            if fault
-            else encodable(cell_text(cell)),
+            text=type(fault)(f"{place}: {fault}").document() if fault else _text(cell),
             context=text_in(chosen.context) if chosen.context else None,
             per=text_in(chosen.per).strip() if chosen.per else None,
             kept=kept,
@@ -152,6 +151,11 @@ def _only_sheet(name: str, stream: IO[bytes], chosen: str | None, wanted: Select
     if not usable:
         raise max(mistakes, key=lambda mistake: len(str(mistake)))  # the one that lists columns
     return next(iter(usable.values()))
+
+
+def _text(cell: object) -> str:
+    """One character past the limit is enough to make a text `too_long`, so no more is held."""
+    return encodable(cell_text(cell)[: MAX_CHARACTERS + 1])
 
 
 def _sample(rows: Iterator[Row]) -> list[Row]:
