@@ -8,9 +8,9 @@ import numpy as np
 import onnx
 
 from seamline.encoders.checkpoint import Checkpoint
-from seamline.encoders.graph import GraphWriter
+from seamline.encoders.graph import GraphWriter, saturation_probe
 from seamline.encoders.protocol import Floats
-from seamline.encoders.runtime import open_session, read_tokenizer
+from seamline.encoders.runtime import PROBE_WIDTH, open_session, read_tokenizer
 
 # Any text shows which channels run high. Changing this one changes every result slightly.
 _SAMPLES = (
@@ -33,6 +33,7 @@ def compile_encoder(
     model = GraphWriter(checkpoint, peaks).encoder(layers, salience=salience)
     # Weights in a file of their own are mapped, so the vocabulary's unused rows stay on disk.
     onnx.save(model, target / "model.onnx", save_as_external_data=True, location="weights.bin")
+    onnx.save(saturation_probe(PROBE_WIDTH), target / "probe.onnx")
     for name in ("config.json", "tokenizer.json"):
         shutil.copyfile(source / name, target / name)
 

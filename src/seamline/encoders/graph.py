@@ -57,9 +57,7 @@ class GraphWriter:
         outputs = ["layers", "salience"] if salience else ["layers"]
         if self.peaks is None:
             outputs += [value for _, value in self.product_inputs]
-        graph = self._graph(inputs, [_value(name) for name in dict.fromkeys(outputs)])
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=8)
+        return _model(self._graph(inputs, [_value(name) for name in dict.fromkeys(outputs)]))
 
     def _graph(self, inputs: list[Any], outputs: list[Any]) -> onnx.GraphProto:
         return helper.make_graph(self.nodes, "encoder", inputs, outputs, [*self.constants.values()])
@@ -184,6 +182,22 @@ class GraphWriter:
         ]
         graph = body._graph(inputs, [_value(go_on, TensorProto.BOOL, []), _value(result)])
         return self._add("Loop", self._constant(times), self._constant(True), states, body=graph)
+
+
+def saturation_probe(width: int) -> onnx.ModelProto:
+    """One product with the largest int8 weights: input `ones`, output `sums`."""
+    constants = [
+        numpy_helper.from_array(np.full((width, width), 127, np.int8), "weight"),
+        numpy_helper.from_array(np.ones(1, np.float32), "step"),
+    ]
+    inputs = ["ones", "weight", "step"]
+    node = helper.make_node("DynamicQuantizeMatMul", inputs, ["sums"], domain=_RUNTIME)
+    return _model(helper.make_graph([node], "probe", [_value("ones")], [_value("sums")], constants))
+
+
+def _model(graph: onnx.GraphProto) -> onnx.ModelProto:
+    opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
+    return helper.make_model(graph, opset_imports=opsets, ir_version=8)
 
 
 def _value(name: str, kind: int = TensorProto.FLOAT, shape: Any = None) -> onnx.ValueInfoProto:

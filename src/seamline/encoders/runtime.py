@@ -7,6 +7,7 @@ neighbours.
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
@@ -14,15 +15,26 @@ from seamline.encoders.checkpoint import first_position, read_config
 from seamline.encoders.protocol import States, Tokens
 from seamline.encoders.workers import ordered_map
 
+PROBE_WIDTH = 64
 
-def open_session(model: Path | bytes) -> onnxruntime.InferenceSession:
+
+def open_session(model: Path | bytes, *, unsigned: bool = False) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # it keeps a plan for every length it has seen
     options.log_severity_level = 3
-    # Without VNNI, x86 saturates on signed weights; this switches those CPUs to unsigned ones.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    options.add_session_config_entry("session.x64quantprecision", str(int(unsigned)))
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+def saturates(probe: Path) -> bool:
+    """Whether this CPU clips sums of int8 products, as x86 does without VNNI.
+
+    Such a CPU needs unsigned weights, which would nearly halve the speed of the others.
+    """
+    ones = np.ones((4, PROBE_WIDTH), np.float32)
+    [sums] = open_session(probe).run(None, {"ones": ones})
+    return not np.allclose(sums, PROBE_WIDTH * 127, rtol=0.01)
 
 
 def read_tokenizer(serialised: str) -> Tokenizer:
@@ -43,7 +55,9 @@ class OnnxEncoder:
         self.tokenizer = read_tokenizer((folder / "tokenizer.json").read_text(encoding="utf-8"))
         self.width: int = config["hidden_size"]
         self.window: int = config["max_position_embeddings"] - first_position(config)
-        self._session = open_session(folder / "model.onnx")
+        self._session = open_session(
+            folder / "model.onnx", unsigned=saturates(folder / "probe.onnx")
+        )
 
     def run(self, sequences: Sequence[Tokens]) -> list[States]:
         return list(ordered_map(self._run_one, sequences))
