@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from seamline.cli import options
-from seamline.cli.check import Fast
 from seamline.cli.console import note
 from seamline.errors import SeamlineError
 
@@ -23,7 +22,7 @@ def serve(
         Path | None, typer.Option(metavar="DIR", help="Also predict with this trained scorer.")
     ] = None,
     language: options.Language = None,
-    fast: Fast = False,
+    fast: options.Fast = False,
 ) -> None:
     """Serve the live page and the HTTP API."""
     import uvicorn

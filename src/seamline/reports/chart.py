@@ -27,7 +27,6 @@ class Thread:
     """Where a word is a sentence's focus, and where it is only mentioned."""
 
     word: str
-    spellings: frozenset[str]
     sentences: int
     focused: list[float]
     mentioned: list[float]
@@ -44,8 +43,7 @@ class Chart:
 
     def thread_of(self, word: str) -> int | None:
         """The index of the thread that traces `word`."""
-        spelling = word.lower()
-        return next((i for i, x in enumerate(self.threads) if spelling in x.spellings), None)
+        return next((i for i, x in enumerate(self.threads) if _stem(x.word) == _stem(word)), None)
 
 
 def chart(analysis: Analysis) -> Chart:
@@ -82,16 +80,18 @@ def _threads(analysis: Analysis, places: list[float]) -> list[Thread]:
     """The commonest focus words that recur, in order of first appearance."""
     if analysis.document is None:
         return []
-    focus = [(sentence.focus or "").lower() for sentence in analysis.sentences]
-    spellings = Counter(filter(None, focus))
+    focus = [sentence.focus or "" for sentence in analysis.sentences]
     focused, mentioned = defaultdict(set), defaultdict(set)
     for index, (word, sentence) in enumerate(zip(focus, analysis.document.sentences, strict=False)):
         focused[_stem(word)].add(index)
         mentioned[_stem(word)].add(index)
         for x in sentence.words:
-            mentioned[_stem(sentence.plain[x.plain_start : x.plain_end].lower())].add(index)
+            mentioned[_stem(sentence.plain[x.plain_start : x.plain_end])].add(index)
     names: dict[str, str] = {}
-    for word, _ in spellings.most_common():
+    # A word that is never in lower case is a name, and keeps its capital.
+    for word, _ in sorted(
+        Counter(filter(None, focus)).most_common(), key=lambda x: x[0] != x[0].lower()
+    ):
         if len(mentioned[_stem(word)]) > 1:
             names.setdefault(_stem(word), word)
     ranked = sorted(names, key=lambda stem: (-len(focused[stem]), -len(mentioned[stem])))
@@ -99,11 +99,10 @@ def _threads(analysis: Analysis, places: list[float]) -> list[Thread]:
     for stem in sorted(ranked[:MOST_THREADS], key=lambda stem: min(mentioned[stem])):
         strong = {places[index] for index in focused[stem]}
         weak = {places[index] for index in mentioned[stem]} - strong
-        forms = frozenset({stem, stem + "s"})
-        threads.append(Thread(names[stem], forms, len(focused[stem]), sorted(strong), sorted(weak)))
+        threads.append(Thread(names[stem], len(focused[stem]), sorted(strong), sorted(weak)))
     return threads
 
 
 def _stem(word: str) -> str:
     """Enough to trace "hive" and "hives" as one thread."""
-    return word.removesuffix("s")
+    return word.lower().removesuffix("s")

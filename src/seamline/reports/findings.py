@@ -40,11 +40,6 @@ class Finding:
     after: str
     moves: list[Move] = field(default_factory=list)
 
-    @property
-    def seam(self) -> "Finding":
-        """The old spelling of `sentence` and `message`, until the command stops using it."""
-        return self
-
 
 @dataclass(frozen=True, slots=True)
 class Topic:

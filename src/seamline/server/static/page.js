@@ -3,7 +3,6 @@
 import { Editor } from "./editor.js";
 import { post } from "./server.js";
 
-const PAUSE_BEFORE_MARKS = 80;
 const PAUSE_BEFORE_MOVES = 400;
 
 const byId = (id) => document.getElementById(id);
@@ -19,7 +18,7 @@ let fileName = null;
 let typed = false;
 let sentenceToShow = null;
 
-function changed(pause = 0) {
+function changed() {
   editor.follow();
   completing.abort();
   clearTimeout(timer);
@@ -35,7 +34,7 @@ function changed(pause = 0) {
     byId("summary").textContent = "";
     byId("problem").hidden = true;
   } else {
-    timer = setTimeout(check, pause);
+    check();
   }
 }
 
@@ -94,7 +93,7 @@ function show(html) {
 function complain(message, retry = null) {
   byId("reason").textContent = `${message} Your text is unchanged.`;
   byId("retry").hidden = !retry;
-  byId("retry").onclick = () => retry();
+  byId("retry").onclick = retry;
   byId("problem").hidden = false;
 }
 
@@ -200,7 +199,7 @@ function pointAtCaret() {
 
 editor.input.addEventListener("input", () => {
   typed = true;
-  changed(PAUSE_BEFORE_MARKS);
+  changed();
 });
 editor.input.addEventListener("click", pointAtCaret);
 editor.input.addEventListener("keyup", pointAtCaret);
@@ -220,7 +219,7 @@ byId("save").addEventListener("click", saveReport);
 byId("example").addEventListener("click", openExample);
 byId("open").addEventListener("click", () => byId("file").click());
 byId("dismiss").addEventListener("click", () => (byId("problem").hidden = true));
-byId("part")?.addEventListener("change", () => changed());
+byId("part")?.addEventListener("change", changed);
 byId("file").addEventListener("change", ({ target }) => {
   if (target.files.length) openFiles([...target.files]);
   target.value = "";
