@@ -74,7 +74,7 @@ def obstacle(row: Row) -> tuple[Status, str | None] | None:
         return row.document.status, row.document.reason
     if max(len(row.text), len(row.context or "")) > MAX_CHARACTERS:
         return "too_long", f"The text has more than {MAX_CHARACTERS:,} characters."
-    if not normalise(row.text):
+    if not normalise(row.text[:100]) and not normalise(row.text):
         return "empty", "There is no text."
     return None
 

@@ -1,4 +1,4 @@
-"""Dong, Zhang and Yang (2017): a convolution over words, an LSTM over sentences, attention on both."""
+"""Dong, Zhang and Yang (2017): filters over words, an LSTM over sentences, attention on both."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar

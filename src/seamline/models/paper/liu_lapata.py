@@ -1,4 +1,4 @@
-"""Liu and Lapata (2018): attention that is a distribution over trees, for words and for sentences."""
+"""Liu and Lapata (2018): attention that is a distribution over trees, for words and sentences."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar

@@ -101,7 +101,8 @@ class SentenceModel(NeuralModel[Window]):
     def _settings(self) -> CenteringSettings:
         options = self.setup.options
         usual = settings_for(self.setup.encoders["main"].name, paper=options["paper_centres"])
-        threshold = options["threshold"] or usual.threshold
+        # The usual thresholds were set for the last layer.
+        threshold = options["threshold"] or (None if options["layer"] else usual.threshold)
         return replace(usual, size=options["centres"], threshold=threshold)
 
     @cached_property
