@@ -1,6 +1,6 @@
 """What `check` returns."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from seamline.text.document import Document, Status
@@ -24,12 +24,17 @@ class JudgedSentence:
 
 @dataclass(frozen=True, slots=True)
 class Seam:
-    """The join before `sentence`. A flagged seam has a `message` that a writer can act on."""
+    """The join before `sentence`.
+
+    A flagged seam has a `message` that a writer can act on, `about` the first and last sentence
+    that it concerns.
+    """
 
     sentence: int
     strength: float
     flag: Flag | None = None
     message: str | None = None
+    about: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,12 +91,17 @@ class Analysis:
             "band": self.band,
             "coverage": self.coverage,
             "language": self.language,
-            "sentences": [asdict(sentence) for sentence in self.sentences],
-            "seams": [asdict(seam) for seam in self.seams],
-            "segments": [asdict(x) | {"topic": list(x.topic)} for x in self.segments],
+            "sentences": [_plain(sentence) for sentence in self.sentences],
+            "seams": [_plain(seam) for seam in self.seams],
+            "segments": [_plain(segment) for segment in self.segments],
             "notes": list(self.notes),
             "signature": self.signature,
         }
         if self.moves is not None:
-            record["moves"] = [asdict(move) for move in self.moves]
+            record["moves"] = [_plain(move) for move in self.moves]
         return record
+
+
+def _plain(part: JudgedSentence | Seam | Segment | Move) -> dict[str, Any]:
+    values = ((name, getattr(part, name)) for name in part.__match_args__)
+    return {name: list(value) if isinstance(value, tuple) else value for name, value in values}

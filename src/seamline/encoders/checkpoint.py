@@ -49,6 +49,11 @@ def is_supported(folder: Path) -> bool:
     )
 
 
+def depth(config: dict[str, Any]) -> int:
+    """How many layers a model has, under any family's name for that."""
+    return next(config[x] for x in ("num_hidden_layers", "n_layer", "n_layers") if x in config)
+
+
 def first_position(config: dict[str, Any]) -> int:
     """RoBERTa numbers its positions from after the padding id."""
     return config["pad_token_id"] + 1 if "roberta" in config["model_type"] else 0

@@ -29,7 +29,7 @@ def compile_encoder(
 ) -> None:
     """Write the graph, its weights, the tokenizer and the configuration into `target`."""
     checkpoint = Checkpoint(source, changes)
-    peaks = _measure_peaks(checkpoint, source, max(layers))
+    peaks = _measure_peaks(checkpoint, source, max(1, *layers))
     model = GraphWriter(checkpoint, peaks).encoder(layers, salience=salience)
     # Weights in a file of their own are mapped, so the vocabulary's unused rows stay on disk.
     onnx.save(model, target / "model.onnx", save_as_external_data=True, location="weights.bin")

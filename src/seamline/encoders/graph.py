@@ -46,7 +46,7 @@ class GraphWriter:
         """Inputs `ids` and `segments`; outputs `layers` and, if asked, `salience`."""
         depth = max(layers)
         states = [self._embed()]
-        if self.checkpoint.shares_layers and self.peaks and not salience and len(layers) == 1:
+        if self.checkpoint.shares_layers and self.peaks and not salience and min(layers) == depth > 0:
             chosen = [self._repeat_layer(states[0], depth)]
         else:
             for layer in range(depth):

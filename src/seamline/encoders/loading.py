@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from seamline.encoders.catalogue import EncoderSpec, digest
-from seamline.encoders.checkpoint import is_supported, read_config
+from seamline.encoders.checkpoint import depth, is_supported, read_config
 from seamline.encoders.hub import cache_folder
 from seamline.encoders.protocol import Encoder
 from seamline.encoders.runtime import OnnxEncoder
@@ -70,11 +70,10 @@ def _load(
 
 
 def _from_start(layers: tuple[int, ...], source: Path) -> tuple[int, ...]:
-    config = read_config(source)
-    depth = next(config[x] for x in ("num_hidden_layers", "n_layer", "n_layers") if x in config)
-    if not all(-depth <= layer <= depth for layer in layers):
-        raise SeamlineError(f"the encoder has {depth} layers: choose among those, not {layers}")
-    return tuple(layer % (depth + 1) for layer in layers)
+    count = depth(read_config(source))
+    if not all(-count <= layer <= count for layer in layers):
+        raise SeamlineError(f"the encoder has {count} layers: choose among those, not {layers}")
+    return tuple(layer % (count + 1) for layer in layers)
 
 
 def _compile(

@@ -18,7 +18,7 @@ _UNRELATED = 0.2  # the highest cosine between a stray paragraph's sentences and
 # Log-odds for the two kinds of seam that the text's form settles, whatever the model says.
 _ANNOUNCED, _REPEATED = 1.0, -4.0
 
-Finding = tuple[Flag, str]
+Finding = tuple[Flag, str, tuple[int, int]]
 
 
 def quote(sentence: Sentence) -> str:
@@ -60,7 +60,7 @@ def judge_seams(
     strengths = Curve()(odds)
     findings = _Findings(passage, verdict, calibration, sees_order).collect(repeats)
     seams = tuple(
-        Seam(index, round(float(strength), 4), *findings.get(index, (None, None)))
+        Seam(index, round(float(strength), 4), *findings.get(index, ()))
         for index, strength in enumerate(strengths, 1)
     )
     return seams, odds
@@ -90,7 +90,7 @@ class _Findings:
         return self._found
 
     def _report(self, first: int, last: int, flag: Flag, message: str) -> None:
-        self._found.setdefault(max(first, 1), (flag, message))
+        self._found.setdefault(max(first, 1), (flag, message, (first, last)))
         self._explained.update(range(first, last + 2))
 
     def _repetition(self, index: int, source: int, repeats: dict[int, int]) -> None:
