@@ -52,7 +52,7 @@ def test_it_works_inside_scikit_learn():
 def test_every_text_gets_a_prediction_or_a_status():
     scorer = Scorer("length").fit(TEXTS, GRADES)
     rows = ["Bees.", "", "  ", None, "NA", "12 + 7", "\ud83d bees", "a" * (MAX_CHARACTERS + 1)]
-    records = [x.to_dict() for x in scorer.assess(rows, ids=map(str, range(9)))]
+    records = [x.to_dict() for x in scorer.assess(rows, ids=map(str, range(8)))]
     statuses = ["ok", "empty", "empty", "empty", "ok", "ok", "ok", "too_long"]
     assert [record["status"] for record in records] == statuses
     assert [record["prediction"] is None for record in records] == [x != "ok" for x in statuses]
@@ -85,6 +85,8 @@ def test_each_prompt_has_its_own_model_and_scale():
     assert scorer.score(TEXTS * 2, reversed_labels, per=[1] * 30 + ["B"] * 30) == pytest.approx(-1)
     with pytest.raises(SeamlineError, match="--per"):
         scorer.predict(TEXTS)
+    with pytest.raises(SeamlineError, match="more rows than values in per"):
+        scorer.predict(TEXTS, per=["1"])
 
 
 def plan_for(texts, labels, groups, seed=0):
@@ -140,7 +142,7 @@ def test_readings_are_not_read_again(monkeypatch):
         ({}, TEXTS[:9], GRADES[:9], "Only 9 rows"),
         ({}, TEXTS, [3] * 30, "Every label is 3"),
         ({}, TEXTS, [""] * 30, "no rows to train on.*blank label"),
-        ({}, TEXTS, GRADES[1:], "30 rows but 29 labels"),
+        ({}, TEXTS, GRADES[1:], "more rows than values in labels"),
         ({}, TEXTS, ["ABC"[grade] for grade in GRADES], "--levels"),
         ({}, TEXTS[0], GRADES, "not one text"),
         ({}, GRADES, GRADES, "must be a text"),

@@ -9,7 +9,7 @@ from statistics import fmean
 from seamline.errors import SeamlineError
 from seamline.models.labels import is_blank, tidy
 from seamline.models.protocol import Row
-from seamline.models.reading import fingerprint, obstacle
+from seamline.models.reading import Reading, fingerprint, obstacle, row_of, with_columns
 from seamline.models.scale import Scale
 
 MIN_ROWS = 10
@@ -46,6 +46,15 @@ class Plan:
 def part_name(value: object) -> str:
     """A `per` value in one spelling, so that 1, "1" and "1.0" name one prompt."""
     return "" if value is None or str(value) == "nan" else str(tidy(value))
+
+
+def entries_of(
+    items: Iterable[Row | Reading], labels: object, per: object, groups: object, *, validates: bool
+) -> list[Entry]:
+    return [
+        Entry(row_of(item), label, None if per is None else part_name(value), group, validates)
+        for item, label, value, group in with_columns(items, labels=labels, per=per, groups=groups)
+    ]
 
 
 def make_plans(

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from seamline.text.document import Document, Status
 from seamline.text.normal import normalise
 from seamline.text.parse import MAX_CHARACTERS, parse
 
+_END = object()
 _LANGUAGE_SAMPLE = 200
 _LEAST_COVERAGE = 0.6  # models read only the prose, so much else calls for a look
 
@@ -44,6 +46,20 @@ def each_row(rows: Iterable[Any]) -> Iterator[Row | Reading]:
     if isinstance(rows, str | bytes | Document):
         raise SeamlineError("Give a list of texts, not one text: wrap it in [ ].")
     return map(as_row, rows.to_numpy() if hasattr(rows, "to_numpy") else rows)
+
+
+def with_columns(rows: Iterable[Any], **columns: Any) -> Iterator[tuple[Any, ...]]:
+    """Each row with its value from every column. None or a single value stands for all rows."""
+    single = {name: x is None or np.isscalar(x) for name, x in columns.items()}
+    streams = {name: repeat(x) if single[name] else iter(x) for name, x in columns.items()}
+    for row in rows:
+        values = {name: next(stream, _END) for name, stream in streams.items()}
+        if short := [name for name, value in values.items() if value is _END]:
+            raise SeamlineError(f"There are more rows than values in {short[0]}: give one a row.")
+        yield row, *values.values()
+    for name, stream in streams.items():
+        if not single[name] and next(stream, _END) is not _END:
+            raise SeamlineError(f"There are more values in {name} than rows: give one a row.")
 
 
 def as_row(given: Any) -> Row | Reading:

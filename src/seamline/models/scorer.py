@@ -1,10 +1,10 @@
 """`Scorer`: any of the models, as a scikit-learn estimator."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +21,13 @@ from seamline.encoders.workers import ordered_map
 from seamline.errors import SeamlineError
 from seamline.models import reading, registry, saved
 from seamline.models.fitted import Fitted
+from seamline.models.labels import is_blank
 from seamline.models.length import count_words
 from seamline.models.part import Agreement, Part, fit_part
-from seamline.models.plan import Entry, make_plans, part_name
+from seamline.models.plan import entries_of, make_plans
 from seamline.models.prediction import Prediction
 from seamline.models.protocol import Model, Progress, Row
-from seamline.models.reading import Reading, each_row, fingerprint, obstacle, row_of
+from seamline.models.reading import Reading, each_row, fingerprint, obstacle, row_of, with_columns
 from seamline.models.scale import Scale
 from seamline.text.language import language_code
 from seamline.version import __version__
@@ -93,13 +94,13 @@ class Scorer(BaseEstimator):
         held out, and a model that needs no validation rows then learns from those too.
         """
         items = list(each_row(X))
-        entries = _entries(items, y, per, groups, validates=False)
+        entries = entries_of(items, y, per, groups, validates=False)
         if validation is not None:
             if len(validation) != (2 if per is None else 3):
                 raise SeamlineError("validation is (X, y), or (X, y, per) where per is given.")
             extra = list(each_row(validation[0]))
             extra_per = None if per is None else validation[2]
-            entries += _entries(extra, validation[1], extra_per, None, validates=True)
+            entries += entries_of(extra, validation[1], extra_per, None, validates=True)
             items += extra
         infer = partial(Scale.infer, levels=self.levels, scale=self.scale)
         plans, notes = make_plans(entries, infer, self.seed)
@@ -133,13 +134,13 @@ class Scorer(BaseEstimator):
     ) -> Iterator[Prediction]:
         """A full record for each row: lazily, in order, and on every core."""
         self._reader.prepare()
-        rows = zip(each_row(X), _each(per), _each(ids), strict=False)
+        rows = with_columns(each_row(X), per=per, ids=ids)
         return ordered_map(lambda x: self.assess_one(x[0], per=x[1], id=x[2]), rows)
 
     def assess_one(self, row: Any, *, per: object = None, id: str | None = None) -> Prediction:
         """The record for one text, document or pair. Safe to call from several threads."""
         item = reading.as_row(row)
-        part = self._part_for(row_of(item), per)
+        part = self._fitted.part_for(row_of(item), per)
         if isinstance(part, Part):
             result = part.predict(reading.read(item, part.model, Cache()))
         else:
@@ -159,24 +160,23 @@ class Scorer(BaseEstimator):
 
     def score(self, X: Iterable[Any], y: Iterable[Any], *, per: Column = None) -> float:
         """QWK, or accuracy for classes, averaged over the values of `per`."""
-        values = None if per is None else list(per)
-        found: dict[int, tuple[Scale, list[Prediction], list[float]]] = {}
-        for result, label, value in zip(self.assess(X, per=values), y, _each(values), strict=False):
-            if result.status == "ok":
-                scale = self.scale_of(value)
-                if not np.isnan(target := scale.numbers([label])[0]):
-                    _, results, targets = found.setdefault(id(scale), (scale, [], []))
-                    results.append(result)
-                    targets.append(target)
-        measured = [(Agreement.measure(r, t, scale), scale) for scale, r, t in found.values()]
-        figures = [x.accuracy if scale.categorical else x.qwk for x, scale in measured]
+        by_part = defaultdict(list)
+        for item, label, value in with_columns(each_row(X), labels=y, per=per):
+            if not is_blank(label) and not obstacle(row_of(item)):
+                by_part[self._fitted.name_of(value)].append((item, label))
+        figures = []
+        for name, rows in by_part.items():
+            (items, labels), scale = zip(*rows, strict=True), self.scale_of(name)
+            results = list(self.assess(items, per=name))
+            measured = Agreement.measure(results, scale.numbers(labels).tolist(), scale)
+            figures.append(measured.accuracy if scale.categorical else measured.qwk)
         return float(np.mean(np.array(figures or [None], np.float64)))
 
     def baseline(self, X: Iterable[Any], *, per: Column = None) -> list[Prediction]:
         """What a model of length alone, fitted on the same rows, predicts."""
         results = []
-        for row, value in zip(map(row_of, each_row(X)), _each(per), strict=False):
-            part = self._part_for(row, value)
+        for row, value in with_columns(map(row_of, each_row(X)), per=per):
+            part = self._fitted.part_for(row, value)
             if isinstance(part, Part):
                 output = part.baseline.predict(count_words(row.text))
                 part = Prediction.from_output(output, part.scale)
@@ -189,10 +189,8 @@ class Scorer(BaseEstimator):
         return np.isin(prints, self._fitted.fingerprints)
 
     def scale_of(self, per: object = None) -> Scale:
-        part = self._part(per)
-        if part is None:
-            raise SeamlineError(self._no_part(per))
-        return part.scale
+        """The scale of the labels, for that value of `per`."""
+        return self._fitted.part(per).scale
 
     def save(self, folder: str | Path) -> None:
         """Write a folder of JSON and arrays. It replaces a Seamline model, and nothing else."""
@@ -267,8 +265,15 @@ class Scorer(BaseEstimator):
         check_device(self.device)
         kind = registry.model_class(self.model, pairs=tasks.pop())
         language = language_code(self.language) if self.language else reading.main_language(items)
-        choices = {"encoder": self.encoder, "preset": self.preset, "params": self.params}
-        return kind(registry.set_up(kind, **choices, language=language, device=self.device))  # type: ignore[arg-type]
+        setup = registry.set_up(
+            kind,
+            encoder=self.encoder,
+            preset=self.preset,
+            params=self.params,
+            language=language,
+            device=self.device,
+        )
+        return kind(setup)
 
     def _saved_parameters(self) -> dict[str, Any]:
         """The constructor's arguments as JSON, so that a loaded scorer can be cloned."""
@@ -276,50 +281,10 @@ class Scorer(BaseEstimator):
             "encoder": self.encoder and str(self.encoder),
             "preset": self.preset,
             "params": self.params and {key: str(x) for key, x in self.params.items()},
-            "levels": self.levels
-            if isinstance(self.levels, str | None)
-            else list(map(str, self.levels)),
+            "levels": None if self.levels is None else np.array(self.levels, str).tolist(),
             "scale": self.scale if isinstance(self.scale, str) else None,
             "language": self.language,
         }
-
-    def _part(self, per: object) -> Part | None:
-        if None in self.parts_:
-            return self.parts_[None]
-        wanted = part_name(per).casefold()
-        return next((x for name, x in self.parts_.items() if str(name).casefold() == wanted), None)
-
-    def _no_part(self, per: object) -> str:
-        known = ", ".join(map(str, self.parts_))
-        if per is None:
-            return f"This scorer has a model for each of {known}: say which with --per."
-        return f"This scorer has no model for {part_name(per)!r}, only for {known}."
-
-    def _part_for(self, row: Row, per: object) -> Part | Prediction:
-        """The part that scores the row, or the record that says why none does."""
-        if found := obstacle(row):
-            return Prediction(status=found[0], reason=found[1])
-        if self.pairs_ and row.context is None:
-            raise SeamlineError("This scorer judges (context, text) pairs: give --context.")
-        if not self.pairs_ and row.context is not None:
-            raise SeamlineError("This scorer judges single texts: leave out --context.")
-        if per is None and None not in self.parts_:
-            raise SeamlineError(self._no_part(per))
-        return self._part(per) or Prediction(status="no_model", reason=self._no_part(per))
-
-
-def _entries(
-    items: Sequence[Row | Reading], y: Column, per: Column, groups: Column, *, validates: bool
-) -> list[Entry]:
-    def column(name: str, given: Column) -> list[Any]:
-        values = [None] * len(items) if given is None else list(given)
-        if len(values) != len(items):
-            raise SeamlineError(f"There are {len(items)} rows but {len(values)} {name}.")
-        return values
-
-    names = [None if per is None else part_name(x) for x in column("per values", per)]
-    columns = zip(items, column("labels", y), names, column("groups", groups), strict=True)
-    return [Entry(row_of(item), *rest, validates) for item, *rest in columns]  # type: ignore[call-arg]
 
 
 def _read_all(
@@ -332,11 +297,6 @@ def _read_all(
         readings.append(done)
         progress("Reading", len(readings), len(items))
     return readings
-
-
-def _each(values: Column) -> Iterable[Any]:
-    """One value a row. A single value stands for every row."""
-    return repeat(values) if values is None or isinstance(values, str | int) else values
 
 
 def _for_part(progress: Progress, name: str | None) -> Progress:

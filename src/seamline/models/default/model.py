@@ -84,6 +84,8 @@ class DefaultModel(Model[Features]):
         raw = left_out - deductions
         self._head: Odds | Stretch
         if scale.categorical:
+            if scale.ordered and np.cov(raw[:, 0], targets)[0, 1] < 0:
+                raw[:] = 0  # nothing was learnt, and a falling curve would pay for faults
             self._head = Odds.fit(raw, scale.indices(targets), len(scale.points))
         else:
             self._head = Stretch.fit(raw[:, 0], targets)
@@ -147,11 +149,11 @@ class DefaultModel(Model[Features]):
             raise SeamlineError("The parameter layers takes numbers, as in layers=4,6,8.")
         return sorted(set(map(int, given)))
 
-    @cached_property
+    @property
     def _main(self) -> Encoder:
         spec = self.setup.encoders["main"]
         return load_encoder(spec, layers=self._layers, device=self.setup.device)
 
-    @cached_property
+    @property
     def _sentence_encoder(self) -> Encoder:
         return load_encoder(self.setup.encoders["sentence"], device=self.setup.device)

@@ -105,7 +105,7 @@ class SentenceModel(NeuralModel[Window]):
         threshold = options["threshold"] or (None if options["layer"] else usual.threshold)
         return replace(usual, size=options["centres"], threshold=threshold)
 
-    @cached_property
+    @property
     def _encoder(self) -> Encoder:
         return load_encoder(
             self.setup.encoders["main"],
