@@ -8,6 +8,7 @@ from typer import Option
 from seamline.cli import options
 from seamline.cli import training_options as training
 from seamline.cli.evaluation_output import Outputs, check_outputs, deliver, names_of
+from seamline.encoders.hub import cache_folder
 from seamline.errors import SeamlineError
 from seamline.formats.corpora import read_rows
 
@@ -75,7 +76,6 @@ def compare(
     columns = [label, per, group]
     table = read_rows(tables, text=text, id=id, context=context, columns=columns, lists=lists)
 
-    from seamline.encoders.hub import cache_folder
     from seamline.evaluation.compare import compare as cross_validate
     from seamline.evaluation.dataset import Dataset
     from seamline.reports.evaluation_comparison import comparison_report

@@ -1,7 +1,7 @@
 """`seamline describe`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -15,6 +15,10 @@ Only = Annotated[
     Option("--only", metavar="VALUE", help="Just this value of a --by column. May be repeated."),
 ]
 Top = Annotated[int, Option("--top", metavar="N", min=1, help="How many centres to list.")]
+Outline = Annotated[
+    Literal["stack", "topics"],
+    Option("--outline", help="The paper's focus segments, or the topics that 'check' shows."),
+]
 Lists = Annotated[
     Path | None,
     Option("--folds", metavar="DIR", help="For the NYT corpus: the lists that label its articles."),
@@ -31,6 +35,7 @@ def describe(
     by: options.By = None,
     only: Only = None,
     top: Top = 10,
+    outline: Outline = "stack",
     text: options.Text = None,
     id: options.Id = None,
     lists: Lists = None,
@@ -58,6 +63,7 @@ def describe(
             by={name: table.column(name) for name in by or ()},
             only=only or (),
             top=top,
+            outline=outline,
             encoder=encoder,
             preset=preset,
             language=language,

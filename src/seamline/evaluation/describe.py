@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -101,6 +101,7 @@ def describe(
     by: Mapping[str, Sequence[object]] | None = None,
     only: Sequence[str] = (),
     top: int = 10,
+    outline: Literal["stack", "topics"] = "stack",
     encoder: str | None = None,
     preset: str | None = None,
     language: str | None = None,
@@ -109,7 +110,8 @@ def describe(
 ) -> Description:
     """Summarise all the texts, and each value of each `by` column.
 
-    `only` keeps the rows that have one of its values in a `by` column.
+    `only` keeps the rows that have one of its values in a `by` column. The `outline` is the
+    paper's stack of focus segments, or the coarser topics that `check` shows.
     """
     if preset not in (None, "paper"):
         raise SeamlineError(f"There is no preset {preset!r}: the only one is paper.")
@@ -118,7 +120,7 @@ def describe(
     code = language_code(language) if language else main_language(list(each_row(dataset.texts)))
     chosen = encoder or (preset and PAPER_ENCODER)
     spec = resolve(chosen) if chosen else sentence_spec(code)
-    settings = settings_for(spec.name, paper=bool(preset))
+    settings = replace(settings_for(spec.name, paper=bool(preset)), outline=outline)
     model = load_encoder(spec, salience=settings.needs_salience, device=device)
     parsed = []
     for done in ordered_map(lambda text: _parse(text, code, model, settings), dataset.texts):

@@ -31,20 +31,22 @@ MOST_GROUPS = 50
 def description_report(description: Description, facts: Mapping[str, str]) -> Report:
     """`facts` name the data. A column's first groups are shown; the JSON record has them all."""
     groupings = description.by or [Grouping("", [description.overall], {})]
-    cut = [
+    notes = description.notes + [
         f"The tables show the first {MOST_GROUPS} of the {len(x.groups):,} values of {x.column}. "
         "Choose some with --only, or get them all with --json."
         for x in groupings
         if len(x.groups) > MOST_GROUPS
     ]
-    parser = (
-        "published stack parser" if description.settings.outline == "stack" else "topic outline"
-    )
+    outline = "focus segments" if description.settings.outline == "stack" else "topics"
+    if description.settings.unit == "word":
+        notes.append(
+            "Function words are rarely centres here. --preset paper lets any piece be one."
+        )
     return Report(
         title="Trees and centres",
-        facts={**facts, "Texts": f"{description.n:,}", "Segments": parser},
+        facts={**facts, "Texts": f"{description.n:,}", "Outline": outline},
         sections=[section for grouping in groupings for section in _sections(grouping)],
-        notes=[*description.notes, *cut],
+        notes=notes,
         method=[
             "A tree's nodes are a text's segments, under a virtual root. Height, leaves and arcs "
             "are divided by the number of segments. A small tree has a height under 3 and a "
