@@ -12,6 +12,7 @@ from seamline.encoders.checkpoint import Checkpoint, first_position
 from seamline.encoders.protocol import Floats
 
 _RUNTIME = "com.microsoft"  # ONNX Runtime's fused operators
+_LOUD_CHANNELS = 16
 
 
 def quantise(weight: Floats, peaks: Floats) -> tuple[Floats, np.ndarray, Floats]:
@@ -46,7 +47,12 @@ class GraphWriter:
         """Inputs `ids` and `segments`; outputs `layers` and, if asked, `salience`."""
         depth = max(layers)
         states = [self._embed()]
-        if self.checkpoint.shares_layers and self.peaks and not salience and min(layers) == depth > 0:
+        if (
+            self.checkpoint.shares_layers
+            and self.peaks
+            and not salience
+            and min(layers) == depth > 0
+        ):
             chosen = [self._repeat_layer(states[0], depth)]
         else:
             for layer in range(depth):
@@ -111,15 +117,28 @@ class GraphWriter:
         self.product_inputs.append((key, states))
         if self.peaks is None:
             return self._float_product(states, [*modules], bias=bias)
-        factors, weight, steps = quantise(self.checkpoint.weight(*modules).T, self.peaks[key])
-        return self._add(
+        weight, peaks = self.checkpoint.weight(*modules).T, self.peaks[key]
+        # Rounding errors in a layer that is used again and again add up, and its loudest inputs
+        # multiply them most. Keeping those few in float cuts ALBERT's error to a quarter.
+        compounds = self.checkpoint.shares_layers and key == self.checkpoint.part(0, "contract")
+        loud = np.argsort(-peaks, kind="stable")[: _LOUD_CHANNELS * compounds]
+        quiet = np.ones(len(peaks), np.float32)
+        quiet[loud] = 0
+        factors, rounded, steps = quantise(weight * quiet[:, None], peaks)
+        result = self._add(
             "DynamicQuantizeMatMul",
-            self._add("Mul", states, self._constant(factors, f"{key}.factors")),
-            self._constant(weight, f"{key}.weight"),
+            self._add("Mul", states, self._constant(factors * quiet, f"{key}.factors")),
+            self._constant(rounded, f"{key}.weight"),
             self._constant(steps, f"{key}.steps"),
             self._constant(np.zeros(len(steps), np.int8), f"{key}.zeros"),
             self._bias([*modules]) if bias else "",
             domain=_RUNTIME,
+        )
+        if not len(loud):
+            return result
+        loud_states = self._add("Gather", states, self._constant(loud), axis=2)
+        return self._add(
+            "Add", result, self._add("MatMul", loud_states, self._constant(weight[loud]))
         )
 
     def _layer(self, states: str, layer: int, salience: bool = False) -> str:
