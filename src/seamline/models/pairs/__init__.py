@@ -1,0 +1,1 @@
+"""Models that judge whether a text follows its context."""

@@ -1,0 +1,135 @@
+"""The default pair model: a ridge regression over a transformer's judgement and simple cues."""
+
+import shutil
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file, save_file
+
+from seamline.encoders.cache import Cache
+from seamline.encoders.catalogue import ALBERT, MBERT, EncoderSpec, sentence_spec
+from seamline.encoders.loading import load_encoder
+from seamline.encoders.protocol import Encoder, Floats
+from seamline.models.calibration import Odds, Stretch
+from seamline.models.pairs.cues import shared_meaning, shared_wording
+from seamline.models.pairs.judges import CrossEncoder, SeamReader
+from seamline.models.pairs.pair import Pair
+from seamline.models.protocol import Examples, Model, Output, Progress, Row, Setup
+from seamline.models.scale import Scale
+from seamline.seams.reader import reader_weights
+
+# How freely each view may be weighted. The pretrained odds cost least, so with few rows the model
+# stays close to them, and the wide state comes into play as rows are added.
+FREEDOM = {"odds": 1.0, "state": 0.4, "meaning": 0.3, "wording": 0.2}
+_PENALTY = 5.0
+_MOST_DEVIATIONS = 5.0
+_REGRESSION, _READER = "regression.safetensors", "reader.safetensors"
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    views: dict[str, Floats]
+    flags: list[str]
+
+    @property
+    def vector(self) -> Floats:
+        return np.concatenate([self.views[name] for name in FREEDOM])
+
+
+class DefaultPairModel(Model[Evidence]):
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        tuned = setup.language == "en" and setup.encoders["main"] == ALBERT
+        self._reader_weights = reader_weights("en") if tuned else None
+
+    @classmethod
+    def encoders(cls, language: str) -> dict[str, EncoderSpec]:
+        return {"main": ALBERT if language == "en" else MBERT, "sentence": sentence_spec(language)}
+
+    def prepare(self) -> None:
+        _ = self._judge, self._sentence_encoder
+
+    def read(self, row: Row, cache: Cache) -> Evidence:
+        return self._weigh(Pair.of(row.context, row.text, self.setup.language), cache)
+
+    def _weigh(self, pair: Pair, cache: Cache) -> Evidence:
+        judgement = self._judge(pair, cache)
+        views = {
+            "odds": np.concatenate([judgement.odds, np.tanh(judgement.odds / 2)]),
+            "state": judgement.state,
+            "meaning": shared_meaning(pair, self._sentence_encoder, cache),
+            "wording": shared_wording(pair, self.setup.language),
+        }
+        return Evidence(views, pair.flags + ([] if judgement.whole_text else ["partly_read"]))
+
+    def fit(
+        self,
+        train: Examples[Evidence],
+        validation: Examples[Evidence] | None,
+        scale: Scale,
+        progress: Progress,
+    ) -> None:
+        from sklearn.linear_model import Ridge
+        from sklearn.model_selection import KFold, cross_val_predict
+
+        rows = np.array([x.vector for x in train.features])
+        widths = [len(train.features[0].views[name]) for name in FREEDOM]
+        self._mean, spread = rows.mean(0), rows.std(0)
+        self._factor = (spread > 1e-5) / spread.clip(1e-5)
+        freedom = np.repeat(np.array([*FREEDOM.values()]) / np.sqrt(widths), widths)
+        design = self._standard(rows) * freedom
+        targets = train.targets[:, None]
+        wanted = targets if scale.ordered else (targets == scale.points).astype(np.float64)
+
+        ridge = Ridge(_PENALTY).fit(design, wanted)
+        self._weights = np.atleast_2d(ridge.coef_) * freedom
+        self._intercept = np.atleast_1d(ridge.intercept_)
+        folds = KFold(min(5, len(rows)), shuffle=True, random_state=self.setup.seed)
+        unseen = cross_val_predict(ridge, design, wanted, cv=folds).reshape(wanted.shape)
+        self._head: Odds | Stretch
+        if scale.categorical:
+            self._head = Odds.fit(unseen, scale.indices(train.targets), len(scale.points))
+        else:
+            self._head = Stretch.fit(unseen[:, 0], train.targets)
+
+    def predict(self, features: Evidence) -> Output:
+        raw = (self._weights * self._standard(features.vector)).sum(1) + self._intercept
+        return self._head(raw) if isinstance(self._head, Odds) else float(self._head(raw[0]))
+
+    def flags(self, features: Evidence) -> list[str]:
+        return features.flags
+
+    def save(self, folder: Path) -> None:
+        parts = {f"head.{name}": value for name, value in vars(self._head).items()}
+        parts |= {"mean": self._mean, "factor": self._factor}
+        parts |= {"weights": self._weights, "intercept": self._intercept}
+        save_file({name: np.array(x, order="C") for name, x in parts.items()}, folder / _REGRESSION)
+        if self._reader_weights:
+            shutil.copyfile(self._reader_weights, folder / _READER)
+
+    def restore(self, folder: Path, scale: Scale) -> None:
+        parts = load_file(folder / _REGRESSION)
+        self._mean, self._factor = parts["mean"], parts["factor"]
+        self._weights, self._intercept = parts["weights"], parts["intercept"]
+        if scale.categorical:
+            self._head = Odds(parts["head.weights"], parts["head.biases"])
+        else:
+            self._head = Stretch(parts["head.slope"].item(), parts["head.intercept"].item())
+        self._reader_weights = folder / _READER if (folder / _READER).exists() else None
+
+    def _standard(self, rows: Floats) -> NDArray[np.float64]:
+        deviations = (rows.astype(np.float64) - self._mean) * self._factor
+        return deviations.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
+
+    @cached_property
+    def _judge(self) -> CrossEncoder | SeamReader:
+        if self._reader_weights:
+            return SeamReader(self._reader_weights, self.setup.device)
+        return CrossEncoder(self.setup.encoders["main"], self.setup.device)
+
+    @cached_property
+    def _sentence_encoder(self) -> Encoder:
+        return load_encoder(self.setup.encoders["sentence"], device=self.setup.device)
