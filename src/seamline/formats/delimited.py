@@ -1,20 +1,24 @@
-"""CSV and TSV. DuckDB's sniffer names the dialect; the rows stream through `csv`."""
+"""CSV and TSV. Libraries' sniffers name the dialect; the rows stream through `csv`."""
 
 import csv
 import io
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO
 
+from seamline.formats.columns import is_id_name
 from seamline.formats.database import connect
 from seamline.formats.faults import TooLong, Unreadable
-from seamline.formats.grid import Line, name_columns
+from seamline.formats.grid import Line, name_columns, names_a_column
 from seamline.formats.limits import MAX_ROW_CHARACTERS, MEGABYTE
 from seamline.formats.rows import Rows
 from seamline.formats.streams import encoding_of
 
 _SAMPLE_BYTES = 8 * MEGABYTE
+_SEPARATORS = ",;\t|"
+_TITLE_LINES = 20
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -22,7 +26,8 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 class _Dialect:
     separator: str
     quoted: bool  # quotes follow the standard, so a cell may hold separators and line breaks
-    wrapped: bool  # they do not, and yet most rows have a cell in quotes
+    escaped: bool  # with a backslash before a quote inside a cell, as Spark writes it
+    wrapped: bool  # quotes are not standard, and yet many rows have a cell in quotes
     padded: bool  # a space follows each separator
 
 
@@ -35,7 +40,7 @@ def read_delimited(stream: IO[bytes], wanted: Collection[str]) -> Rows:
         raise Unreadable("The table is empty.")
     if len(sample) >= _SAMPLE_BYTES:
         text = _whole_rows(text)
-    dialect = _sniff(text)
+    dialect = _sniff(text, _header_separator(text, wanted))
     file = io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="")
     table = name_columns(_lines(file, dialect), wanted, dialect.separator)
     if len(table.columns) == 1 and re.search(r"\S[,;]\S|\t", table.columns[0]):
@@ -66,19 +71,33 @@ def _whole_rows(text: str) -> str:
     return text[:end] or text
 
 
-def _sniff(text: str) -> _Dialect:
+def _header_separator(text: str, wanted: Collection[str]) -> str | None:
+    """Prose is full of commas and semicolons, so the sniffer does best on the header alone."""
+    for line in text.split("\n", _TITLE_LINES)[:_TITLE_LINES]:
+        cells = [cell.strip('"') for cell in re.split(f"[{_SEPARATORS}]", line[:10_000])]
+        named = names_a_column(cells, wanted) or any(map(is_id_name, cells))
+        if named and cells[1:] and not any(cell.startswith(" ") for cell in cells):
+            with suppress(csv.Error):
+                return csv.Sniffer().sniff(line[:10_000], _SEPARATORS).delimiter
+    return None
+
+
+def _sniff(text: str, separator: str | None) -> _Dialect:
     import duckdb
     from fsspec.implementations.memory import MemoryFileSystem
 
     memory, path = MemoryFileSystem(), f"memory://sample-{id(text)}.csv"
-    memory.pipe(path, text.encode(errors="replace"))
+    # Left in, apostrophes and hashes in the prose could be taken for quotes and comments.
+    memory.pipe(path, re.sub("['#]", "_", text).encode(errors="replace"))
+    known = {"delim": separator} if separator else {}
     try:
         with connect() as database:
             database.register_filesystem(memory)
-            ((separator, quote),) = database.execute(
-                "SELECT Delimiter, Quote FROM sniff_csv(?, header = true, all_varchar = true,"
-                " sample_size = -1, null_padding = true, max_line_size = ?)",
-                [path, 4 * _SAMPLE_BYTES],
+            ((found, quote, escape),) = database.execute(
+                "SELECT Delimiter, Quote, Escape FROM sniff_csv($path, header = true,"
+                " all_varchar = true, sample_size = -1, null_padding = true,"
+                f" max_line_size = {4 * _SAMPLE_BYTES}{', delim = $delim' * len(known)})",
+                {"path": path} | known,
             ).fetchall()
     except duckdb.Error as error:
         raise Unreadable(
@@ -88,9 +107,11 @@ def _sniff(text: str) -> _Dialect:
     finally:
         memory.rm(path)
     quoted = quote == '"' or '"' not in text
-    closings = text.count(f'"{separator}') + text.count('"\n')
-    wrapped = not quoted and 2 * closings > text.count("\n")
-    return _Dialect(separator, quoted, wrapped, f"{separator} " in text.lstrip().partition("\n")[0])
+    escaped = quoted and escape == "\\" and '\\"' in text
+    closings = text.count(f'"{found}') + text.count('"\n')
+    wrapped = not quoted and 3 * closings > text.count("\n")
+    padded = not separator and f"{found} " in text.lstrip().partition("\n")[0]
+    return _Dialect(found, quoted, escaped, wrapped, padded)
 
 
 def _lines(file: IO[str], dialect: _Dialect) -> Iterator[Line]:
@@ -99,6 +120,7 @@ def _lines(file: IO[str], dialect: _Dialect) -> Iterator[Line]:
         _physical_lines(file),
         delimiter=dialect.separator,
         quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
+        escapechar="\\" if dialect.escaped else None,
         skipinitialspace=dialect.padded,
         strict=True,
     )

@@ -39,7 +39,7 @@ def name_columns(lines: Iterator[Line], wanted: Collection[str], separator: str 
     head = list(islice(lines, SAMPLE_ROWS))
     if not any(line.filled for line in head):
         raise Unreadable("The table is empty.")
-    top = _header_index(head, {words_of(name) for name in wanted})
+    top = _header_index(head, wanted)
     header, below = head[top], head[top + 1 :]
     names = _distinct([" ".join(cell_text(value).split()) for value in header.values])
     if len(names) > 1 and below and _is_units(below[0]):
@@ -53,21 +53,24 @@ def name_columns(lines: Iterator[Line], wanted: Collection[str], separator: str 
     return Rows(names, rows)
 
 
-def _header_index(head: list[Line], wanted: set[str]) -> int:
+def names_a_column(cells: list[str], wanted: Collection[str]) -> bool:
+    """Whether a cell is a name that the user gave, or a usual name for texts."""
+    given = set(map(words_of, wanted))
+    return any(words_of(cell) in given or is_text_name(cell) for cell in cells)
+
+
+def _header_index(head: list[Line], wanted: Collection[str]) -> int:
     """The first row that names the texts or, failing that, the first as wide as the data."""
     filled = {index: line.filled for index, line in enumerate(head) if line.filled}
     usual = median_high(map(len, filled.values()))
     wide = [index for index, cells in filled.items() if len(cells) >= min(usual, 2)]
     data = next((i for i in wide[1:] if any(map(is_prose, filled[i]))), len(head))
 
-    def names_texts(cell: str) -> bool:
-        return words_of(cell) in wanted or is_text_name(cell)
-
-    named = [i for i in filled if i < data and any(map(names_texts, filled[i]))]
+    named = [i for i in filled if i < data and names_a_column(filled[i], wanted)]
     for index in reversed(named):  # the last, since a title or a group's name may say "Essay" too
         if index in wide and (index == wide[0] or not any(map(_is_number, filled[index]))):
             return index
-    if named and (not wide or any(map(is_prose, filled[wide[0]]))):
+    if named and (not wide or any(map(_is_sentence, filled[wide[0]]))):
         return named[0]  # one column, whose texts hold the separator
     above = [index for index in wide if index < data]
     index = max(above or filled, key=lambda i: len(filled[i]))

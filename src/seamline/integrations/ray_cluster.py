@@ -7,6 +7,7 @@ import json
 import logging
 import os
 import pickle
+import secrets
 import site
 import sys
 import tempfile
@@ -62,6 +63,7 @@ def local_cluster() -> Iterator[None]:
             "USERPROFILE": home,
             "HF_HOME": HF_HOME,
             "PYTHONUSERBASE": site.getuserbase(),
+            "RAY_AUTH_TOKEN": secrets.token_hex(),  # or Ray makes one, and says so
             "RAY_USAGE_STATS_ENABLED": "0",
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # despite its name: loopback, on any system
         }
@@ -71,8 +73,12 @@ def local_cluster() -> Iterator[None]:
 
 @contextmanager
 def _connected(address: str) -> Iterator[None]:
-    with local_cluster() if address == "local" else _session(address):
+    """A program that is connected to Ray already keeps its connection."""
+    if "ray" in sys.modules and sys.modules["ray"].is_initialized():
         yield
+    else:
+        with local_cluster() if address == "local" else _session(address):
+            yield
 
 
 @contextmanager
