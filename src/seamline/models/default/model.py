@@ -16,7 +16,8 @@ from safetensors.numpy import load_file, save_file
 
 from seamline.encoders.cache import Cache
 from seamline.encoders.catalogue import MBERT, ROBERTA, EncoderSpec, sentence_spec
-from seamline.encoders.loading import _from_start, load_encoder
+from seamline.encoders.checkpoint import depth, read_config
+from seamline.encoders.loading import load_encoder
 from seamline.encoders.protocol import Encoder, Floats
 from seamline.errors import SeamlineError
 from seamline.models.calibration import Odds, Stretch
@@ -143,7 +144,7 @@ class DefaultModel(Model[Features]):
     def _layers(self) -> list[int]:
         given = [x.strip(" []()") for x in self.setup.options["layers"].split(",")]
         if given == [""]:
-            (count,) = _from_start((-1,), self.setup.encoders["main"].folder())
+            count = depth(read_config(self.setup.encoders["main"].folder()))
             return sorted({max(1, count * sixths // 6) for sixths in (2, 3, 4)})
         if not all(layer.isdecimal() for layer in given):
             raise SeamlineError("The parameter layers takes numbers, as in layers=4,6,8.")

@@ -70,7 +70,7 @@ class WordModel(NeuralModel[Words]):
 
     def _encoder_vectors(self, words: list[str]) -> NDArray[np.float32]:
         """The mean embedding of each word's pieces, reduced to about the size of GloVe's."""
-        encoder = load_encoder(self.setup.encoders["main"], layers=(0, 1), device=self.setup.device)
+        encoder = load_encoder(self.setup.encoders["main"], layers=(0,), device=self.setup.device)
         encoded = encode_sentences(encoder, [f" {word}" for word in words])
         vectors = np.array(
             [x.vector if x.special.all() else x.layers[0, ~x.special].mean(0) for x in encoded]
