@@ -96,11 +96,12 @@ def _load(server: Server, cases: list[tuple[str, dict]], clients: int, seconds: 
         answers = []
         with httpx.Client(base_url=server.url, timeout=60, trust_env=False) as http:
             for text, record in islice(cycle(cases), number, None):
-                if (sent := time.monotonic()) > start + seconds:
-                    break
+                sent = time.monotonic()
                 response = http.post("api/check", json={"id": "a", "text": text})
                 wait = time.monotonic() - sent
                 answers.append((wait, response.is_error, response.json() != record))
+                if sent + wait > start + seconds:
+                    break
         return answers
 
     start, memory = time.monotonic(), []

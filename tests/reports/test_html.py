@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seamline.records import Analysis, JudgedSentence, Move, Segment
+from seamline.records import Analysis, JudgedSentence, Move, Seam, Segment
 from seamline.reports.chart import MOST_COLUMNS, chart
 from seamline.reports.html import IndexEntry, render_index, render_report, stream_reports
 from seamline.text.parse import parse
@@ -41,6 +41,18 @@ def test_report_marks_explains_and_outlines(stray):
     assert [x.text for x in page.find_class("thread-0") if x.tag == "span"] == ["honey", "honey"]
     assert page.xpath("//ul[@class='outline']/li/ul/li/a/text()") == ["tax"]
     assert "not a grade" in page.text_content()
+
+
+def test_the_marks_are_on_the_sentences_that_a_flag_is_about(analysis_of):
+    analysis = analysis_of("Tax is due. Bees fly. They hum. Mars is red. It is cold.")
+    seams = list(analysis.seams)
+    seams[0] = Seam(1, 0.1, "off_topic", "Cut it.", about=(0, 0))
+    seams[2] = Seam(3, 0.1, "off_topic", "Cut them.", about=(3, 4))
+    page = tree(render_report(replace(analysis, seams=tuple(seams))))
+    marks = [mark.text_content() for mark in page.xpath("//mark")]
+    assert marks == ["Tax is due.", "Mars is red.", "It is cold."]
+    assert [x.text_content() for x in page.xpath("//*[@data-number]")] == ["Tax", "Mars"]
+    assert "sentences 4–5" in page.find_class("finding")[1].text_content()
 
 
 def test_report_is_self_contained_and_names_its_maker(stray):

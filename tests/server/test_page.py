@@ -54,7 +54,8 @@ def test_typing_updates_the_marks_to_match_the_library(page, example):
     analysis = seamline.check(example)
     sentences = [example[x.start : x.end] for x in analysis.sentences]
     assert STRAY in marked(page, "mark")
-    assert marked(page, ".weak") == [sentences[seam.sentence] for seam in analysis.flagged]
+    spans = (seam.about for seam in analysis.flagged)
+    assert marked(page, ".weak") == [x for a, b in spans for x in sentences[a : b + 1]]
     expect(page.locator(".score b").first).to_have_text(f"{analysis.score:.0f}")
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from seamline.records import Analysis, Flag, Move, Segment
+from seamline.records import Analysis, Flag, Move, Seam, Segment
 from seamline.seams.score import MEANING
 from seamline.text.document import Status
 
@@ -28,17 +28,22 @@ STATUS_LABELS: dict[Status, str] = {
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """Something to mend, numbered from 1: a `weak` seam before `sentence`, or only a move of it."""
+    """Something to mend, from `sentence` to `last`. `seam` is None where only a move was found."""
 
     number: int
     sentence: int
-    weak: bool
+    last: int
+    seam: int | None
     label: str
     place: str
     message: str | None
     before: str
     after: str
     moves: list[Move] = field(default_factory=list)
+
+    @property
+    def weak(self) -> bool:
+        return self.seam is not None
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,42 +58,38 @@ class Topic:
     @property
     def sentences(self) -> str:
         """The sentences that it spans, counted from 1."""
-        first, last = self.segment.first + 1, self.segment.last + 1
-        return f"sentence {first}" if first == last else f"sentences {first}–{last}"
+        return _span(self.segment.first, self.segment.last)
 
 
 def findings(analysis: Analysis) -> list[Finding]:
-    """The weak seams in reading order, each with the moves beside it; then the other moves."""
-    found: dict[int, Finding] = {}
+    """The weak seams in reading order, each with its moves; then the other moves."""
+    found: list[Finding] = []
 
-    def add(sentence: int, label: str, message: str | None, *, weak: bool) -> None:
-        place = (
-            f"sentence {sentence + 1}, in paragraph {analysis.sentences[sentence].paragraph + 1}"
+    def add(first: int, last: int, label: str, seam: Seam | None) -> Finding:
+        place = f"{_span(first, last)}, in paragraph {analysis.sentences[first].paragraph + 1}"
+        before = _plain(analysis, first - 1) if seam and first else ""
+        index, message = (seam.sentence, seam.message) if seam else (None, None)
+        after = _plain(analysis, first)
+        found.append(
+            Finding(len(found) + 1, first, last, index, label, place, message, before, after)
         )
-        before = _plain(analysis, sentence - 1) if weak else ""
-        found[sentence] = Finding(
-            len(found) + 1,
-            sentence,
-            weak,
-            label,
-            place,
-            message,
-            before,
-            _plain(analysis, sentence),
-        )
+        return found[-1]
 
     for seam in analysis.seams:
         if seam.flag:
-            add(seam.sentence, FLAG_LABELS[seam.flag], seam.message, weak=True)
-    flagged = set(found)
+            first, last = seam.about or (seam.sentence, seam.sentence)
+            add(first, last, FLAG_LABELS[seam.flag], seam)
+    flagged = by_sentence(found)
     for move in analysis.moves or ():
-        beside = next(
-            (x for x in (move.sentence, move.sentence + 1) if x in flagged), move.sentence
-        )
-        if beside not in found:
-            add(beside, "Could go" if move.to is None else "Better elsewhere", None, weak=False)
-        found[beside].moves.append(move)
-    return list(found.values())
+        label = "Could go" if move.to is None else "Better elsewhere"
+        beside = flagged.get(move.sentence) or flagged.get(move.sentence + 1)
+        (beside or add(move.sentence, move.sentence, label, None)).moves.append(move)
+    return found
+
+
+def by_sentence(found: list[Finding]) -> dict[int, Finding]:
+    """The finding that each marked sentence belongs to."""
+    return {index: x for x in found for index in range(x.sentence, x.last + 1)}
 
 
 def outline(analysis: Analysis, *, deepest: int = 4) -> list[Topic]:
@@ -137,6 +138,10 @@ def shorten(text: str, width: int, *, keep_end: bool = False) -> str:
     if keep_end:
         return "…" + text[1 - width :].split(" ", 1)[-1]
     return text[: width - 1].rsplit(" ", 1)[0].rstrip(",;:") + "…"
+
+
+def _span(first: int, last: int) -> str:
+    return f"sentence {first + 1}" if first == last else f"sentences {first + 1}–{last + 1}"
 
 
 def _plain(analysis: Analysis, sentence: int) -> str:

@@ -99,12 +99,12 @@ def _environment() -> Environment:
     environment.globals |= {
         "NOT_A_GRADE": findings.NOT_A_GRADE,
         "STATUS_LABELS": findings.STATUS_LABELS,
+        "by_sentence": findings.by_sentence,
         "chart_of": chart,
         "extent_of": findings.extent,
         "findings_of": findings.findings,
         "headline_of": findings.headline,
         "marked_blocks": marked_blocks,
         "outline_of": findings.outline,
-        "zip": zip,
     }
     return environment

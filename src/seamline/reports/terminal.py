@@ -91,7 +91,7 @@ def _strip(analysis: Analysis, found: list[Finding], width: int) -> Iterator[Tex
     room = max(width - len(label), 1)
     share = math.ceil(len(analysis.seams) / room) or 1
     cell = 2 if 2 * len(analysis.seams) <= room else 1
-    numbers = {finding.sentence: str(finding.number) for finding in found}
+    numbers = {finding.seam: str(finding.number) for finding in found}
     bars, under = Text(label, "dim"), ""
     for first in range(0, len(analysis.seams), share):
         seams = analysis.seams[first : first + share]

@@ -181,7 +181,9 @@ function pointAt(finding) {
   }
   if (!finding) return;
   finding.classList.add("current");
-  byId(`sentence-${finding.dataset.sentence}`)?.classList.add("current");
+  for (const mark of editor.copy.querySelectorAll(`[aria-details="${finding.id}"]`)) {
+    mark.classList.add("current");
+  }
   const move = JSON.parse(finding.querySelector("[data-move]")?.dataset.move ?? "{}");
   const side = move.to > move.sentence ? "lands-after" : "lands-before";
   byId(`sentence-${move.to}`)?.classList.add(side);
