@@ -215,3 +215,11 @@ def test_a_label_that_training_never_saw_is_kept_but_a_wild_one_is_refused(score
 def test_a_by_column_of_ids_is_refused(scorer, held_out):
     with pytest.raises(SeamlineError, match="240 different values"):
         measured(scorer, held_out * 4, LEVELS * 4, by={"id": range(240)})
+
+
+def test_named_levels_that_came_from_numeric_ratings(train, held_out):
+    names = [["low", "low", "high", "very high"][level] for level in LEVELS]
+    raters = LEVELS, second_rater()
+    record = measured(Scorer("length").fit(train, names), held_out, names, raters=raters)
+    assert record["human_qwk"] == pytest.approx(qwk(*raters))
+    assert "different scales" in record["reasons"]["prmse"]

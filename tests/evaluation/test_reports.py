@@ -88,3 +88,18 @@ def test_feature_gains_are_plotted_beside_the_confusion_matrix(essays):
     [gains] = page.xpath("//figure[figcaption='Confusion matrix']/following-sibling::figure[1]")
     assert gains.xpath(".//text/text()")[:2] == ["useful", "rare"]
     assert gains.xpath(".//rect/title/text()") == ["75.0%", "25.0%"]
+
+
+def test_the_column_of_texts_defaults_to_the_one_trained_on(seamline, table, essays, tmp_path):
+    def columns(seed):
+        return {"text": essays([1] * 66, seed=seed), "draft": essays(LEVELS, seed=seed + 1)}
+
+    words = ["--label", "score"]
+    train = table("train.csv", **columns(1), score=LEVELS)
+    seamline.output(
+        "train", train, *words, "--text", "draft", "--model", "length", "-o", tmp_path / "m"
+    )
+    both = table("both.csv", **columns(3), score=LEVELS)
+    renamed = table("renamed.csv", essay=columns(3)["draft"], score=LEVELS)
+    for path in both, renamed:
+        assert seamline.record("evaluate", tmp_path / "m", path, *words, "--probes", "0")["r"] > 0.8

@@ -86,7 +86,7 @@ def test_agreement_degradation_and_true_scores(scored):
 
 
 def test_subgroups_and_fairness(scored):
-    breakdown = break_down("school", SCHOOL, [scored], seed=0, count=0)
+    breakdown = break_down("school", SCHOOL, [scored], np.arange(18), seed=0, count=0)
     assert [x.difference for x in breakdown.subgroups] == pytest.approx(DSM, abs=1e-6)
     for name, effect in breakdown.fairness.items():
         assert [effect.adjusted_r2, effect.p] == pytest.approx(FAIRNESS[name], abs=1e-6)

@@ -1,5 +1,6 @@
 """`seamline evaluate`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from seamline.cli import options
 from seamline.cli.evaluation_output import Outputs, check_outputs, deliver, names_of
 from seamline.cli.training_options import progress_bars
 from seamline.errors import SeamlineError
+from seamline.formats.columns import ColumnError
 from seamline.formats.corpora import read_rows
 
 Model = Annotated[Path, Argument(metavar="DIR", help="A model that 'seamline train' saved.")]
@@ -51,13 +53,17 @@ def evaluate(
     """
     from seamline.models.saved import trained_columns
 
-    check_outputs(outputs, [*tables, *model.glob("*.json")])
     trained = trained_columns(model)
+    check_outputs(outputs, [*tables, *model.rglob("*.json")])
     context, per = context or trained.get("context"), per or trained.get("per")
     if raters and raters[0].casefold() == raters[1].casefold():
         raise SeamlineError("--raters names one column twice: name each rater's own.")
     columns = [label, per, group, *(raters or ()), *(by or ())]
-    table = read_rows(tables, text=text, id=id, context=context, columns=columns)
+    read = partial(read_rows, tables, id=id, context=context, columns=columns)
+    try:
+        table = read(text=text or trained.get("text"))
+    except ColumnError:  # this table may call its texts something else than the training table did
+        table = read(text=text)
 
     from seamline.evaluation.dataset import Dataset
     from seamline.evaluation.evaluate import evaluate as measure

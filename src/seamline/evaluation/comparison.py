@@ -223,12 +223,16 @@ class Comparison:
             for number, fold in enumerate(part.folds):
                 human, units = part.human[fold.test], resampling_units(part.related[fold.test])
                 seed = self.seeds[0] + index * folds + number
-                samples = list(resamples(len(human), seed=seed, count=self.resamples, groups=units))
-                for name, by_part in self.trials.items():
-                    for trial in by_part[index][number::folds]:
-                        machine = trial.scores("test")
-                        drawn = [measure(human[rows], machine[rows]) for rows in samples]
-                        draws[name][index, trial.run, number] = np.array(drawn, dtype=float)
+                machines = {
+                    (name, trial.run): trial.scores("test")
+                    for name, by_part in self.trials.items()
+                    for trial in by_part[index][number::folds]
+                }
+                samples = resamples(len(human), seed=seed, count=self.resamples, groups=units)
+                for draw, rows in enumerate(samples):
+                    for (name, run), machine in machines.items():
+                        if (value := measure(human[rows], machine[rows])) is not None:
+                            draws[name][index, run, number, draw] = value
         return {name: _mean(_mean(_mean(x, 2), 0), 0) for name, x in draws.items()}
 
     def _difference(self, first: str, second: str) -> Difference:

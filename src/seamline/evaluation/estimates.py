@@ -65,6 +65,8 @@ def average(parts: Sequence[Resampled]) -> dict[str, Estimate]:
         if all(part.estimates[name].interval for part in defined):
             interval = percentile_interval(np.mean([x.draws[name] for x in defined], axis=0))
         if len(defined) < len(parts):
-            note = f"The mean of the {len(defined)} of {len(parts)} parts where it is defined."
+            note = (
+                f"It covers {len(defined)} of the {len(parts)} parts, and is undefined in the rest."
+            )
         averaged[name] = Estimate(float(value), interval, note)
     return averaged

@@ -64,7 +64,9 @@ def evaluate(
     report("Resampling", len(parts), len(parts))
     estimates = average(resampled)
     breakdowns = [
-        break_down(column, cells, [part.scored for part in parts], seed=seed, count=resamples)
+        break_down(
+            column, cells, [part.scored for part in parts], groups, seed=seed, count=resamples
+        )
         for column, cells in dataset.by.items()
     ]
 
@@ -105,11 +107,14 @@ def _check_columns(scorer: Scorer, dataset: Dataset) -> None:
         )
     if _has_parts(scorer) and dataset.per is None:
         raise SeamlineError("This model has several scales: name their column with --per.")
-    for column, cells in dataset.by.items():
+    columns = {f"--by {name}": cells for name, cells in dataset.by.items()}
+    if dataset.per is not None and not _has_parts(scorer):
+        columns["--per"] = dataset.per
+    for option, cells in columns.items():
         if (count := len(subgroups_of(cells))) > MOST_SUBGROUPS:
             raise SeamlineError(
-                f"--by {column} has {count:,} different values, and the limit is "
-                f"{MOST_SUBGROUPS}: name a column of categories."
+                f"{option} has {count:,} different values, and the limit is {MOST_SUBGROUPS}: "
+                "name a column of categories."
             )
 
 

@@ -30,14 +30,15 @@ class Flag:
 
 
 def measure_flags(estimates: Mapping[str, Estimate], part: str | None = None) -> Iterator[Flag]:
-    """RSMTool's limits on agreement, which are meant for scores and not for classes."""
+    """RSMTool's limits on agreement. For classes, kappa stands in for QWK."""
     values = {name: x.value for name, x in estimates.items() if x.value is not None}
     scores = "r" in estimates
-    for name in ("qwk", "qwk_continuous", "r") if scores else ():
+    judged = ("qwk", "qwk_continuous", "r") if scores else ("kappa",)
+    for name in judged:
         if values.get(name, 1) < LEAST_AGREEMENT:
             message = f"{_named(name)} is {values[name]:.3f}, under {LEAST_AGREEMENT:.2f}."
             yield Flag("agreement", name, message, part)
-    for name in ("qwk", "qwk_continuous", "r") if scores else ("kappa",):
+    for name in judged:
         if (drop := -values.get(f"degradation_{name}", 0)) > LARGEST_DROP:
             message = f"{_named(name)} is {drop:.3f} lower than between the two raters."
             yield Flag("raters", f"degradation_{name}", message, part)

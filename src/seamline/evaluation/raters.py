@@ -7,7 +7,7 @@ import numpy as np
 
 from seamline.errors import SeamlineError
 from seamline.metrics.agreement import Floats
-from seamline.models.labels import is_blank
+from seamline.models.labels import identity, is_blank
 from seamline.models.scale import Scale
 
 NO_DOUBLE_RATINGS = "Fewer than two rows have a score from both raters."
@@ -29,30 +29,33 @@ def read_raters(
     columns: tuple[Sequence[object], Sequence[object]], labels: Floats, scale: Scale
 ) -> Raters | None:
     """The ratings, or None if too few rows have both."""
+    cells = [cell for column in columns for cell in column if not is_blank(cell)]
+    both = np.array([not any(map(is_blank, pair)) for pair in zip(*columns, strict=True)])
+    if both.sum() < 2:
+        return None
+    names = set(map(identity, scale.names))
+    named = any(identity(cell) in names for cell in cells)
     try:
-        ratings = np.column_stack([scale.numbers(column) for column in columns])
-        both = ~np.isnan(ratings).any(axis=1)
-        if both.sum() < 2:
-            return None
-        if scale.names or len(np.unique(ratings[~np.isnan(ratings)])) < 2:
-            return Raters(ratings, scale, None if scale.names else _mismatch(ratings, labels))
-        own = Scale.infer(x for column in columns for x in column if not is_blank(x))
+        own = scale if named or len(set(map(identity, cells))) < 2 else Scale.infer(cells)
+        ratings = np.column_stack([own.numbers(column) for column in columns])
     except SeamlineError as mistake:
         raise SeamlineError(f"In the --raters columns: {mistake}") from None
-    mismatch = _mismatch(ratings[both], labels[both])
+    if own.names != scale.names:
+        return Raters(ratings, own, "The label and the raters' scores are on different scales.")
+    if named or np.array_equal(labels[both], ratings[both, 0]):
+        return Raters(ratings, scale, None)
     # The raters' steps may be coarser than the label's, as when the label is their mean.
-    on_label_steps = mismatch is None and np.array_equal(labels[both], ratings[both, 0])
-    return Raters(ratings, scale if on_label_steps else own, mismatch)
+    return Raters(ratings, own, _mismatch(ratings[both], labels[both]))
 
 
 def _mismatch(ratings: Floats, labels: Floats) -> str | None:
-    total, mean = np.nansum(ratings, axis=1), np.nanmean(ratings)
-    lowest, highest = np.fmin(*ratings.T), np.fmax(*ratings.T)
+    total, mean = ratings.sum(axis=1), ratings.mean()
+    lowest, highest = ratings.min(axis=1), ratings.max(axis=1)
     if np.mean((lowest <= labels) & (labels <= highest)) > 0.9:
         return None  # one rater's score, or their mean, or the higher one
     if np.mean(np.isclose(labels, total)) > 0.5:
         return "The label is the sum of the raters' scores, so they are on different scales."
-    narrow, wide = sorted([float(labels.std()), float(np.nanstd(ratings))])
+    narrow, wide = sorted([float(labels.std()), float(ratings.std())])
     if abs(labels.mean() - mean) > wide or wide > 1.75 * narrow:
         return (
             f"The label (mean {labels.mean():.3g}) and the raters' scores (mean {mean:.3g}) "

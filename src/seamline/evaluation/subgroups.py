@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from seamline.evaluation.dataset import subgroup_numbers, subgroups_of
+from seamline.evaluation.estimates import resampling_units
 from seamline.evaluation.folds import Rows
 from seamline.evaluation.measures import Scored
 from seamline.metrics import agreement
 from seamline.metrics.agreement import Floats
 from seamline.metrics.fairness import fairness, standardised_differences
-from seamline.metrics.intervals import Interval, percentile_interval, proportion_interval, resamples
+from seamline.metrics.intervals import Interval, percentile_interval, resamples
 from seamline.metrics.linear import Effect, group_effect
 
 SMALLEST_JUDGED = 30
@@ -50,9 +51,15 @@ class Breakdown:
 
 
 def break_down(
-    column: str, cells: Sequence[object], parts: Sequence[Scored], *, seed: int, count: int
+    column: str,
+    cells: Sequence[object],
+    parts: Sequence[Scored],
+    related: Rows,
+    *,
+    seed: int,
+    count: int,
 ) -> Breakdown:
-    """`cells` follows the parts' rows in order. Each part is standardised on its own scale."""
+    """`cells` and `related` follow the parts' rows in order. Each part is standardised apart."""
     members = subgroups_of(cells)
     group = subgroup_numbers(members)
     pooled = _Pooled.of(parts)
@@ -65,7 +72,10 @@ def break_down(
         }
     else:
         effects = fairness(pooled.human, pooled.trimmed, group)
-    subgroups = [pooled.subgroup(name, rows, seed, count) for name, rows in members.items()]
+    subgroups = [
+        pooled.subgroup(name, rows, *pooled.difference(rows, related, seed, count))
+        for name, rows in members.items()
+    ]
     return Breakdown(column, "accuracy" if pooled.classes else "dsm", subgroups, effects)
 
 
@@ -98,9 +108,10 @@ class _Pooled:
         correct = human == rounded
         return cls(human, trimmed, rounded, correct, differences, classes, stepped, len(parts) == 1)
 
-    def subgroup(self, name: str, rows: Rows, seed: int, count: int) -> Subgroup:
+    def subgroup(
+        self, name: str, rows: Rows, difference: float | None, interval: Interval | None
+    ) -> Subgroup:
         human, trimmed = self.human[rows], self.trimmed[rows]
-        difference, interval = self._difference(rows, seed, count)
         flagged, note = _verdict(len(rows), difference, interval)
         means = self.one_scale and not self.classes
         return Subgroup(
@@ -117,22 +128,18 @@ class _Pooled:
             note=note,
         )
 
-    def _difference(
-        self, rows: Rows, seed: int, count: int
+    def difference(
+        self, rows: Rows, related: Rows, seed: int, count: int
     ) -> tuple[float | None, Interval | None]:
-        if self.classes:
-            everyone, hits = float(self.correct.mean()), int(self.correct[rows].sum())
-            bounds = proportion_interval(hits, len(rows))
-            return hits / len(rows) - everyone, bounds and (
-                bounds[0] - everyone,
-                bounds[1] - everyone,
-            )
-        own = self.differences[rows]
-        own = own[~np.isnan(own)]
+        differences = self.correct - self.correct.mean() if self.classes else self.differences
+        rows = rows[~np.isnan(differences[rows])]
+        own = differences[rows]
         if len(own) < 2:
             return (float(own[0]) if len(own) else None), None
-        draws = [own[chosen].mean() for chosen in resamples(len(own), seed=seed, count=count)]
-        return float(own.mean()), percentile_interval(draws)
+        samples = resamples(
+            len(own), seed=seed, count=count, groups=resampling_units(related[rows])
+        )
+        return float(own.mean()), percentile_interval([own[x].mean() for x in samples])
 
 
 def _verdict(

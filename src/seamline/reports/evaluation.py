@@ -52,12 +52,13 @@ def evaluation_report(evaluation: Evaluation, facts: Mapping[str, str]) -> Repor
             "Rows that the model was trained on are left out. Continuous scores are trimmed to the "
             "scale's ends, widened by just under half a step; rounded scores are on its steps.",
             f"Brackets hold 95% intervals: the percentiles of {evaluation.resamples:,} bootstrap "
-            f"resamples (seed {evaluation.seed}), or Wilson's interval for a count.",
-            f"The guidelines are RSMTool's: QWK and r at least {guidelines.LEAST_AGREEMENT:.2f}, "
-            f"and at most {guidelines.LARGEST_DROP:.2f} below the raters' own; SMD within "
-            f"±{guidelines.LARGEST_SMD:.2f}; a subgroup's difference within "
-            f"±{guidelines.LARGEST_DIFFERENCE:.2f}. The limits on gaming are Seamline's. Agreement "
-            "shows that the model predicts these raters, not that they measure the right thing.",
+            f"resamples (seed {evaluation.seed}), or Wilson's interval for the probes.",
+            f"The guidelines are RSMTool's: QWK and r (for classes, kappa) at least "
+            f"{guidelines.LEAST_AGREEMENT:.2f}, and at most {guidelines.LARGEST_DROP:.2f} below "
+            f"the raters' own; SMD within ±{guidelines.LARGEST_SMD:.2f}; a subgroup's "
+            f"difference within ±{guidelines.LARGEST_DIFFERENCE:.2f}. The limits on gaming are "
+            "Seamline's. Agreement shows that the model predicts these raters, not that they "
+            "measure the right thing.",
             f"Signature: {evaluation.signature}",
         ],
     )
@@ -80,6 +81,8 @@ class _Figures:
         share, signed = measure in SHARES, prefix == "degradation_" or measure.startswith("smd")
         detail = span(estimate.interval, share=share) if interval else ""
         text = figure(estimate.value, share=share, signed=signed)
+        if estimate.value is not None and estimate.note:
+            text += "*"
         return Cell(text, detail, prefix + measure in self.flagged)
 
     def marks(self, measure: str) -> list[Mark]:
@@ -88,8 +91,8 @@ class _Figures:
 
     def reasons(self, names: Iterable[str]) -> list[str]:
         found = (self.estimates[name] for name in names if name in self.estimates)
-        notes = (f"n/a: {x.note}" if x.value is None else x.note for x in found)
-        return [note for note in dict.fromkeys(notes) if note]
+        notes = (f"{'n/a:' if x.value is None else '*'} {x.note}" for x in found if x.note)
+        return list(dict.fromkeys(notes))
 
 
 def _agreement(figures: _Figures) -> Section:
@@ -235,5 +238,7 @@ def _scale(part: PartEvaluation) -> str:
     scale = part.scored.scale
     if scale.names:
         return str(scale)
+    if scale.categorical:
+        return f"{scale.low:g} or {scale.high:g}"
     steps = "" if scale.step is None else f" in steps of {scale.step:g}"
     return f"{scale.low:g} to {scale.high:g}{steps}"

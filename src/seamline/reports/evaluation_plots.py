@@ -108,7 +108,7 @@ def column_plot(
 def confusion_plot(labels: Sequence[str], counts: Sequence[Sequence[int]]) -> Plot:
     """Raters' labels down the side and the model's along the foot. Darker is more rows."""
     left = 36 + _LETTER * max(len(_cut(label, 14)) for label in labels)
-    width, height = (_RIGHT - left) / len(labels), min(400 / len(labels), 110)
+    width, height = (_RIGHT - left) / len(labels), min(400 / len(labels), 140)
     bottom = height * len(labels)
     plot = Plot("Confusion matrix", bottom + 42)
     most, every = max(map(max, counts)), math.ceil(len(labels) / _MOST_LABELS)
