@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from seamline.errors import SeamlineError
-from seamline.formats import delimited, json_rows
+from seamline.formats import delimited, inputs, json_rows
 from seamline.formats.inputs import Inputs
 from seamline.formats.items import Selection
 from seamline.formats.tables import read_table
@@ -113,6 +113,30 @@ def test_decimal_commas_reach_the_scale_as_typed(saved):
 )
 def test_empty_texts_keep_their_rows_and_na_stays_text(saved, content):
     assert [x.text for x in items(saved("a.csv", content))] == [BEES, "", "  ", "NA"]
+
+
+def test_a_sheet_of_one_column_keeps_its_empty_rows(saved):
+    path = saved("a.xlsx", workbook(A=[["text"], [BEES], [], ["  "], ["NA"]]))
+    assert [x.text for x in items(path)] == [BEES, "", "  ", "NA"]
+
+
+def test_a_cell_that_says_essay_is_not_taken_for_the_header(saved):
+    path = saved("a.csv", f"pupil,kind,body\nAnn,essay,Short.\nBo,story,{BEES}\n")
+    assert [(x.id, x.text) for x in items(path)] == [("Ann", "Short."), ("Bo", BEES)]
+
+
+def test_a_txt_file_is_a_table_only_under_a_header(saved):
+    assert len(items(saved("a.txt", SAVED_FORMS["unicode-text.txt"]))) == len(ROWS)
+    assert len(items(saved("b.txt", f"Essay\tAnn Lee\n\t{BEES}\n\t{BEES}"))) == 1
+
+
+def test_a_shard_that_is_cut_short_stops_no_other(saved, monkeypatch):
+    monkeypatch.setattr(inputs, "_COUNTED_BYTES", 0)
+    lines = "".join(json.dumps({"id": n, "text": BEES}) + "\n" for n in range(1000))
+    shards = saved("a.jsonl.gz", gzip.compress(lines.encode())[:-200]), saved("b.jsonl", LINES)
+    *read, rest, _, _, last = Inputs(list(map(str, shards)), Selection())
+    assert [x.id for x in read] == list(map(str, range(len(read)))) and len(read) > 500
+    assert "cut short" in rest.text.reason and last.id == "c"
 
 
 def test_one_stray_quote_swallows_no_row(saved):

@@ -97,5 +97,5 @@ def check(
         if target:
             presenter.write(target, is_folder=is_folder or not target.suffix)
         else:
-            presenter.show(format or ("report" if opened.total == 1 else "summary"))
+            presenter.show(format or ("report" if opened.total == 1 or moves else "summary"))
     tally.enforce()

@@ -87,10 +87,11 @@ class Columns:
     def text(self, taken: Collection[Address]) -> Address:
         """The obvious column of texts, among those that have no other use."""
         free = [address for address in self._addresses.values() if address not in taken]
+        if len(plain := [a for a in free if words_of(".".join(a)) == "text"]) == 1:
+            return plain[0]
         prose = [address for address in free if self._holds_prose(address)]
         likely = [a for a in free if is_text_name(a[-1]) and not self._holds_numbers(a)]
-        plain = [address for address in likely if words_of(".".join(address)) == "text"]
-        for candidates in (plain, [a for a in likely if a in prose], prose, likely, free):
+        for candidates in ([a for a in likely if a in prose], prose, likely, free):
             if len(candidates) == 1 and not self._holds_numbers(candidates[0]):
                 return candidates[0]
             if len(candidates) > 1:

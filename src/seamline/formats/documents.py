@@ -3,6 +3,7 @@
 import gzip
 import io
 import zlib
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 from typing import IO
@@ -63,12 +64,22 @@ def _read(suffix: str, stream: IO[bytes] | gzip.GzipFile, language: str | None) 
         size = megabytes(limit) if reader else f"{MAX_CHARACTERS:,} characters"
         raise TooLong(f"The file holds more than {size}. Split it, say by chapter.")
     if reader:
-        blocks = import_module(f"seamline.formats.{reader}").read_blocks(data)
+        blocks = _up_to_limit(import_module(f"seamline.formats.{reader}").read_blocks(data))
         return parse_blocks(_without_layout_tables(blocks), language=language)
     if data.startswith((b"{\\rtf", b"%PDF-")):
         kind = "PDF. Give its name the ending .pdf" if data[:1] == b"%" else "RTF. Save it as .docx"
         raise Unreadable(f"The file is not plain text but {kind}.")
     return data.decode(encoding_of(data))
+
+
+def _up_to_limit(blocks: Iterable[tuple[BlockKind, str]]) -> list[tuple[BlockKind, str]]:
+    taken, characters = [], 0
+    for kind, text in blocks:
+        characters += len(text.strip())
+        if characters > MAX_CHARACTERS:
+            raise TooLong(f"The text is over {MAX_CHARACTERS:,} characters. Split it by chapter.")
+        taken.append((kind, text))
+    return taken
 
 
 def _without_layout_tables(blocks: list[tuple[BlockKind, str]]) -> list[tuple[BlockKind, str]]:

@@ -45,7 +45,7 @@ def name_columns(lines: Iterator[Line], wanted: Collection[str], separator: str 
     if len(names) > 1 and below and _is_units(below[0]):
         below = below[1:]
     body = (line for line in chain(below, lines) if not _is_summing_up(line))
-    if separator and len(names) == 1:
+    if len(names) == 1:
         return Rows(names, _one_column(names[0], body, separator))
     widths = Counter(len(line.values) for line in below if line.filled) or Counter([0])
     room = max(len(names), widths.most_common(1)[0][0])
@@ -67,9 +67,10 @@ def _header_index(head: list[Line], wanted: Collection[str]) -> int:
     data = next((i for i in wide[1:] if any(map(is_prose, filled[i]))), len(head))
 
     named = [i for i in filled if i < data and names_a_column(filled[i], wanted)]
-    for index in reversed(named):  # the last, since a title or a group's name may say "Essay" too
-        if index in wide and (index == wide[0] or not any(map(_is_number, filled[index]))):
-            return index
+    named = [i for i in named if i == named[0] or not any(map(_is_number, filled[i]))]
+    if candidates := [index for index in named if index in wide]:
+        # A title or a group's name may say "Essay" too, but fills fewer cells.
+        return max(candidates, key=lambda i: (len(filled[i]), any(map(is_id_name, filled[i]))))
     if named and (not wide or any(map(_is_sentence, filled[wide[0]]))):
         return named[0]  # one column, whose texts hold the separator
     above = [index for index in wide if index < data]
@@ -131,12 +132,12 @@ def _row(names: list[str], line: Line, room: int, separator: str) -> Row:
 
 def _one_column(name: str, lines: Iterator[Line], separator: str) -> Iterator[Row]:
     """With one column a separator is part of the text, and a blank line is an empty text."""
-    blanks: list[Row] = []
+    blanks: list[str] = []
     for line in lines:
-        row = Row(line.place, {name: separator.join(line.values)}, line.fault)
         if line.values or line.fault:
-            yield from blanks
+            yield from (Row(place, {name: ""}) for place in blanks)
             blanks.clear()
-            yield row
+            cell = separator.join(line.values) if separator else line.values[0]
+            yield Row(line.place, {name: cell}, line.fault)
         else:
-            blanks.append(row)
+            blanks.append(line.place)

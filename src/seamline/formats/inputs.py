@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,11 +13,12 @@ from typing import cast
 
 from seamline.errors import SeamlineError
 from seamline.formats import documents, tables
+from seamline.formats.columns import is_id_name, is_text_name
 from seamline.formats.destination import is_own_output
 from seamline.formats.faults import Unreadable
 from seamline.formats.items import Item, Selection, encodable
 from seamline.formats.limits import MEGABYTE
-from seamline.formats.streams import suffix_of
+from seamline.formats.streams import is_gzip, suffix_of
 
 STANDARD_INPUT = "-"
 EXAMPLE = Path(__file__).parents[1] / "examples" / "essay.txt"
@@ -56,7 +58,6 @@ class Inputs:
             raise SeamlineError("Standard input can be read only once: give - once.")
         found = [source for argument in arguments for source in self._expand(argument)]
         if selection.text and not any(source.is_table for source in found):
-            # Excel's "Unicode text" is a table that ends in .txt.
             found = [Source(s.name, _may_be_table(s), s.in_folder) for s in found]
         if not found:
             raise SeamlineError(
@@ -84,11 +85,21 @@ class Inputs:
             elif source.name == STANDARD_INPUT:
                 yield from self._piped_items()
             elif source.is_table:
-                with tables.open_table(source.name, self._selection) as table:
-                    yield from table.items()
+                yield from self._table_items(source.name)
             else:
                 path = Path(source.name)
                 yield Item(name, documents.read_file(path, self._language), path=path)
+
+    def _table_items(self, name: str) -> Iterator[Item]:
+        """One of many shards may be cut short. Its unread rest is then one failed item."""
+        try:
+            with tables.open_table(name, self._selection) as table:
+                yield from table.items()
+        except Unreadable as fault:
+            if len(self.sources) == 1:
+                raise
+            rest = Unreadable(f"{fault} The rest of the table was not read.")
+            yield Item(encodable(name), rest.document())
 
     def _piped_items(self) -> Iterator[Item]:
         if self._piped:
@@ -98,12 +109,13 @@ class Inputs:
 
     def _expand(self, argument: str) -> Iterator[Source]:
         if argument == STANDARD_INPUT:
-            is_table = bool(self._selection.names) or bool(_JSON_RECORD.match(_pipe().peek()))
-            yield Source(argument, is_table)
+            start = _pipe().peek()
+            is_table = self._selection.names or _JSON_RECORD.match(start) or _is_header(start)
+            yield Source(argument, bool(is_table))
         elif argument and Path(argument).is_dir():
             yield from self._walk(Path(argument))
         else:
-            yield Source(argument, suffix_of(tables.split_sheet(argument)[0]) in _TABLES)
+            yield Source(argument, _is_table(tables.split_sheet(argument)[0]))
 
     def _walk(self, folder: Path) -> Iterator[Source]:
         try:
@@ -120,7 +132,7 @@ class Inputs:
             elif suffix_of(path) not in _KNOWN or path.is_fifo():
                 self.skipped.append(str(path))
             elif not is_own_output(path):
-                yield Source(str(path), suffix_of(path) in _TABLES, in_folder=True)
+                yield Source(str(path), _is_table(path), in_folder=True)
 
     def _checked(self, source: Source, *, alone: bool) -> Source:
         """Open a table now, so that a wrong column stops the run before any work."""
@@ -132,7 +144,9 @@ class Inputs:
         else:
             try:
                 with tables.open_table(source.name, self._selection) as table:
-                    self._counted_bytes += tables.split_sheet(source.name)[0].stat().st_size
+                    path = tables.split_sheet(source.name)[0]
+                    packed = is_gzip(path) or suffix_of(path) in (".parquet", *tables.WORKBOOKS)
+                    self._counted_bytes += path.stat().st_size * (20 if packed else 1)
                     small = self._counted_bytes <= _COUNTED_BYTES
                     self._count(sum(1 for _ in table.items()) if small else None)
             except SeamlineError as mistake:
@@ -151,6 +165,21 @@ class Inputs:
 
 def _pipe() -> io.BufferedReader:
     return cast("io.BufferedReader", sys.stdin.buffer)
+
+
+def _is_table(path: Path) -> bool:
+    if path.suffix.lower() == ".txt" and path.is_file():  # as Excel saves "Unicode text"
+        with suppress(OSError), path.open("rb") as file:
+            return _is_header(file.read(1000))
+    return suffix_of(path) in _TABLES
+
+
+def _is_header(start: bytes) -> bool:
+    """Whether the first line is bare names, with one for ids and one for texts among them."""
+    line = re.split(rb"[\r\n]", start, maxsplit=1)[0].decode("ascii", "ignore").replace("\0", "")
+    names = [name.strip('"') for name in re.split(r"[,;\t|]", line)]
+    bare = all(name == name.strip() for name in names)
+    return bare and any(map(is_id_name, names)) and any(map(is_text_name, names))
 
 
 def _may_be_table(source: Source) -> bool:

@@ -3,7 +3,7 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
@@ -73,7 +73,7 @@ class CheckJob(Job):
     }
 
     def key(self) -> str:
-        return f"{self!r} {_checker(self).signature}"
+        return f"{astuple(self)} {_checker(self).signature}"
 
     def analysis(self, item: Item) -> "Analysis":
         return _checker(self).check(item.text, id=item.id)

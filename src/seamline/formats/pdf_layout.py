@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,6 +12,7 @@ from seamline.text.sentences import ends_sentence
 HYPHEN = "\ufffe"  # PDFium's mark for a hyphen that ends a line
 _PAGE_NUMBER = re.compile(r"\W*([^\W\d]+\.? )?(\d+|[ivx]{1,5})( ?(/|[^\W\d]+) ?\d+)?\W*", re.I)
 _BULLET = re.compile(r"[\u2022\u25aa\u25cf\u25e6\uf0a7\uf0b7]\s*")
+_HYPHENATED = 0.04  # more lines than this end in a hyphen only where words are being split
 _MARGIN = 0.09  # of the page's height
 
 
@@ -49,8 +50,8 @@ def find_blocks(pages: list[list[PrintedLine]]) -> list[tuple[BlockKind, str]]:
             nearby = body[max(0, index - 8) : index + 9]
             room = max(x.right for x in [line, *nearby] if x is line or x.left < line.right)
             room -= line.right
-    words = {w.lower() for p in pages for line in p for w in re.findall(r"\w+-\w+", line.text)}
-    return [_block(group, size, words) for group in groups] + footnotes
+    mend = _hyphen_mender([line for page in pages for line in page])
+    return [_block(group, size, mend) for group in groups] + footnotes
 
 
 def _usual_leading(steps: list[int], size: float) -> float:
@@ -109,14 +110,24 @@ def _parts(
     return room > 1.3 * next_word + line.size and not line.text[0].islower()
 
 
-def _block(lines: list[PrintedLine], size: float, compounds: set[str]) -> tuple[BlockKind, str]:
-    def mended(split: re.Match[str]) -> str:
-        compound = f"{split[1]}-{split[2]}"
-        keeps_hyphen = compound.lower() in compounds or not split[2].islower()
-        return compound if keeps_hyphen else split[1] + split[2]
+def _hyphen_mender(lines: list[PrintedLine]) -> Callable[[str], str]:
+    """A hyphen at a line's end may split a word or be part of it. The rest of the text tells."""
+    words = {word.lower() for line in lines for word in re.findall(r"\w+(?:-\w+)?", line.text)}
+    splits_words = sum(line.text.endswith(HYPHEN) for line in lines) > _HYPHENATED * len(lines)
 
-    text = " ".join(line.text for line in lines)
-    text = re.sub(rf"\b(\w+){HYPHEN} (\w+)", mended, text).replace(HYPHEN, "-")
+    def mended(split: re.Match[str]) -> str:
+        joined, compound = split[1] + split[2], f"{split[1]}-{split[2]}"
+        if compound.lower() in words or not split[2].islower():
+            return compound
+        return joined if splits_words or joined.lower() in words else compound
+
+    return lambda text: re.sub(rf"\b(\w+){HYPHEN} (\w+)", mended, text).replace(HYPHEN, "-")
+
+
+def _block(
+    lines: list[PrintedLine], size: float, mend: Callable[[str], str]
+) -> tuple[BlockKind, str]:
+    text = mend(" ".join(line.text for line in lines))
     if bullet := _BULLET.match(text):
         return "list_item", text[bullet.end() :]
     return "heading" if lines[0].size > 1.12 * size and len(lines) < 4 else "paragraph", text

@@ -1,7 +1,7 @@
 """HTML in: the page's main content, without its navigation."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from lxml import etree
@@ -30,7 +30,7 @@ _FURNITURE_ROLES = ("navigation", "banner", "contentinfo", "complementary", "sea
 _LINE_BREAK = "\0"  # the parser lets none through, so it cannot be the author's
 
 
-def read_blocks(data: bytes) -> list[tuple[BlockKind, str]]:
+def read_blocks(data: bytes) -> Iterable[tuple[BlockKind, str]]:
     """The blocks of `<main>`, of a lone `<article>`, or else of the whole page."""
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, no_network=True
@@ -41,9 +41,9 @@ def read_blocks(data: bytes) -> list[tuple[BlockKind, str]]:
     if page is None:
         return []
     for query in ("//main | //*[@role='main']", "//article"):
-        if len(found := page.xpath(query)) == 1 and (blocks := list(_blocks(found[0]))):
-            return blocks
-    return list(_blocks(page))
+        if len(found := page.xpath(query)) == 1 and any(_blocks(found[0])):
+            return _blocks(found[0])
+    return _blocks(page)
 
 
 def _blocks(root: Any) -> Iterator[tuple[BlockKind, str]]:

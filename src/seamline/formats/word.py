@@ -43,10 +43,11 @@ class Paragraph:
         return "".join(text for _, text in self.pieces)
 
 
-def read_blocks(data: bytes) -> list[tuple[BlockKind, str]]:
+def read_blocks(data: bytes) -> Iterator[tuple[BlockKind, str]]:
     """The body's paragraphs. Headers, footers, footnotes and comments are left out."""
     with damage_reported(KIND):
-        return [(paragraph.kind, paragraph.text) for paragraph in paragraphs(open_word(data))]
+        for paragraph in paragraphs(open_word(data)):
+            yield paragraph.kind, paragraph.text
 
 
 def open_word(data: bytes) -> WordFile:

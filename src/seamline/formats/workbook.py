@@ -29,8 +29,10 @@ def _lines(sheet: Any) -> Iterator[Line]:
     sheet.reset_dimensions()  # some programs state a size that is too small
     with damage_reported(_KIND):
         for number, cells in enumerate(sheet.iter_rows(), 1):
-            if cells:
-                yield Line(f"row {number}", [_shown(cell) for cell in cells])
+            values = [_shown(cell) for cell in cells]
+            while values and values[-1] is None:  # cells that have a format and nothing else
+                values.pop()
+            yield Line(f"row {number}", values)
 
 
 def _shown(cell: Any) -> Any:
