@@ -22,8 +22,8 @@ def _training(name: str, metavar: str, help: str) -> Any:
 
 
 MODELS_HELP = (
-    "default, centering, tree-transformer, averaged, liu-lapata, mesgar-strube, dong or length; "
-    "for pairs default, galletti, overlap or length."
+    "default, centering, tree-transformer, averaged, liu-lapata, mesgar-strube, dong, seams or "
+    "length; for pairs default, galletti, overlap or length."
 )
 ModelName = Annotated[str, _training("--model", "NAME", MODELS_HELP)]
 Levels = Annotated[

@@ -18,6 +18,7 @@ ESSAY_MODELS = {
     "liu-lapata": "paper.liu_lapata:LiuLapata",
     "mesgar-strube": "paper.mesgar_strube:MesgarStrube",
     "dong": "paper.dong:Dong",
+    "seams": "pairs.passage:PassageModel",
     "length": "length:Length",
 }
 PAIR_MODELS = {
