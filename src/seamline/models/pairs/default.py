@@ -1,4 +1,4 @@
-"""The default pair model: a ridge regression over a transformer's judgement and simple cues."""
+"""The default pair model: a ridge regression over a transformer's judgement and shared words."""
 
 import shutil
 from dataclasses import dataclass
@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
 from seamline.encoders.cache import Cache
-from seamline.encoders.catalogue import ALBERT, MBERT, EncoderSpec, sentence_spec
-from seamline.encoders.loading import load_encoder
-from seamline.encoders.protocol import Encoder, Floats
+from seamline.encoders.catalogue import ALBERT, MBERT, EncoderSpec
+from seamline.encoders.protocol import Floats
 from seamline.models.calibration import Odds, Stretch
-from seamline.models.pairs.cues import shared_meaning, shared_wording
+from seamline.models.pairs.wording import shared_wording
 from seamline.models.pairs.judges import CrossEncoder, SeamReader
 from seamline.models.pairs.pair import Pair
 from seamline.models.protocol import Examples, Model, Output, Progress, Row, Setup
@@ -23,7 +22,7 @@ from seamline.seams.reader import reader_weights
 
 # How freely each view may be weighted. The pretrained odds cost least, so with few rows the model
 # stays close to them, and the wide state comes into play as rows are added.
-FREEDOM = {"odds": 1.0, "state": 0.4, "meaning": 0.3, "wording": 0.2}
+FREEDOM = {"odds": 1.0, "state": 0.4, "wording": 0.2}
 _PENALTY = 5.0
 _MOST_DEVIATIONS = 5.0
 _REGRESSION, _READER = "regression.safetensors", "reader.safetensors"
@@ -47,10 +46,10 @@ class DefaultPairModel(Model[Evidence]):
 
     @classmethod
     def encoders(cls, language: str) -> dict[str, EncoderSpec]:
-        return {"main": ALBERT if language == "en" else MBERT, "sentence": sentence_spec(language)}
+        return {"main": ALBERT if language == "en" else MBERT}
 
     def prepare(self) -> None:
-        _ = self._judge, self._sentence_encoder
+        _ = self._judge
 
     def read(self, row: Row, cache: Cache) -> Evidence:
         return self._weigh(Pair.of(row.context, row.text, self.setup.language), cache)
@@ -60,7 +59,6 @@ class DefaultPairModel(Model[Evidence]):
         views = {
             "odds": np.concatenate([judgement.odds, np.tanh(judgement.odds / 2)]),
             "state": judgement.state,
-            "meaning": shared_meaning(pair, self._sentence_encoder, cache),
             "wording": shared_wording(pair, self.setup.language),
         }
         return Evidence(views, pair.flags + ([] if judgement.whole_text else ["partly_read"]))
@@ -129,7 +127,3 @@ class DefaultPairModel(Model[Evidence]):
         if self._reader_weights:
             return SeamReader(self._reader_weights, self.setup.device)
         return CrossEncoder(self.setup.encoders["main"], self.setup.device)
-
-    @cached_property
-    def _sentence_encoder(self) -> Encoder:
-        return load_encoder(self.setup.encoders["sentence"], device=self.setup.device)

@@ -1,13 +1,11 @@
-"""What a text shares with the end of its context, in wording and in meaning."""
+"""The wording that a text shares with the end of its context."""
 
 from itertools import pairwise
 
 import numpy as np
 
-from seamline.encoders.cache import Cache
-from seamline.encoders.protocol import Encoder, Floats
+from seamline.encoders.protocol import Floats
 from seamline.models.pairs.pair import Pair, words_of
-from seamline.models.pairs.similarity import cosines, sentence_vectors
 from seamline.text.function_words import FUNCTION_WORDS, NO_WORDS
 
 _NEAR = 3  # sentences on each side of the seam
@@ -35,13 +33,3 @@ def shared_wording(pair: Pair, language: str) -> Floats:
             shared = len(new & old)
             cues += [shared / (len(new) + 1), shared / (len(old) + 1), shared > 0]
     return np.array(cues, np.float32)
-
-
-def shared_meaning(pair: Pair, encoder: Encoder, cache: Cache) -> Floats:
-    """The paper's sentence cosines, and one with the context's mean vector."""
-    if not pair.context:
-        return np.zeros(5, np.float32)
-    vectors = sentence_vectors(encoder, [*pair.context[-_NEAR:], pair.sentences[0]], cache)
-    close = cosines(vectors[:-1], vectors[-1])
-    with_mean = cosines(vectors[:-1].mean(0), vectors[-1])
-    return np.array([close[-1], close.max(), close.mean(), close.min(), with_mean], np.float32)
