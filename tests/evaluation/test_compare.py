@@ -102,6 +102,7 @@ def test_two_models_over_seeds_from_the_command_line(seamline, table, texts, tmp
     record = seamline.record(*words, "-o", tmp_path / "rows.csv", "-o", tmp_path / "report.html")
     runs = {model["model"]: model["test"]["r"]["runs"] for model in record["models"]}
     assert len(set(runs[neural])) == 3
+    assert "encoder:all-MiniLM-L6-v2@" in record["models"][0]["signature"]
     one_sample = record["models"][0]["one_sample"]["p"]
     assert one_sample == pytest.approx(stats.ttest_1samp(runs[neural], 0.1).pvalue)
     [difference] = record["differences"]

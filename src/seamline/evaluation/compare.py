@@ -14,13 +14,14 @@ from seamline.evaluation.dataset import Dataset
 from seamline.evaluation.exclusions import Exclusions
 from seamline.evaluation.folds import make_folds, read_folds
 from seamline.evaluation.measures import Scores, agreement_values
-from seamline.evaluation.trials import FoldedPart, Runner, setup_digest
+from seamline.evaluation.trials import FoldedPart, Runner
 from seamline.metrics.intervals import RESAMPLES
 from seamline.models.plan import MIN_ROWS
-from seamline.models.protocol import Progress
+from seamline.models.protocol import Progress, Setup
 from seamline.models.reading import each_row, fingerprint, main_language, row_of
 from seamline.models.scale import Scale
 from seamline.models.scorer import Scorer
+from seamline.version import __version__
 
 
 def compare(
@@ -64,7 +65,7 @@ def compare(
     }
     # One row through each model first: a bad name or setting must not wait for the others' runs.
     setups = {
-        name: setup_digest(scorer.read(dataset.inputs()[:1], keep=False)[0].setup)
+        name: scorer.read(dataset.inputs()[:1], keep=False)[0].setup
         for name, scorer in ready.items()
     }
     total = len(ready) * runs * sum(len(part.folds) for part in parts)
@@ -78,6 +79,7 @@ def compare(
     return Comparison(
         parts=parts,
         trials=trials,
+        signatures={name: _signature(x.model, setups[name]) for name, x in ready.items()},
         measure=measure,
         expected=dict(expected or {}),
         seeds=list(runner.seeds),
@@ -85,6 +87,11 @@ def compare(
         left_out=exclusions.counts,
         notes=[*exclusions.notes(), *notes],
     )
+
+
+def _signature(model: str, setup: Setup) -> str:
+    encoders = (f"encoder:{spec}" for spec in setup.encoders.values())
+    return "|".join([f"seamline:{__version__}", f"model:{model}", *encoders, setup.device])
 
 
 def _listed_rows(dataset: Dataset, folder: str | Path, exclusions: Exclusions) -> Dataset:

@@ -85,6 +85,7 @@ class Comparison:
 
     parts: list[FoldedPart]
     trials: dict[str, list[list[Trial]]]
+    signatures: dict[str, str]
     measure: str
     expected: dict[str, float]
     seeds: list[int]
@@ -141,6 +142,7 @@ class Comparison:
         models = [
             {
                 "model": name,
+                "signature": self.signatures[name],
                 **spreads(model.results),
                 "interval": model.interval,
                 "one_sample": {"reference": model.reference, "p": model.p},

@@ -120,5 +120,6 @@ def _in_order(names: list[str]) -> list[str]:
             return 1, re.sub(r"\d+", lambda digits: digits[0].zfill(12), value)
         return 0, value
 
-    ordered = known_order(list(given)) or sorted(given, key=key)
+    given.sort(key=key)
+    ordered = known_order(list(given)) or given
     return [*map(str, ordered), *(name for name in names if name == BLANK)]

@@ -52,7 +52,8 @@ def evaluate(
     machine, baseline = Scores.of(predictions), Scores.of(scorer.baseline(inputs, per=per))
     words = np.array([len(text.split()) for text in dataset.texts], dtype=float)
 
-    parts, resampled = [], []
+    parts: list[PartEvaluation] = []
+    resampled = []
     for name, rows in rows_of.items():
         report("Resampling", len(parts), len(rows_of))
         scale, human, raters = ratings[name]

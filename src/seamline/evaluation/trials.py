@@ -59,10 +59,10 @@ class Runner:
     done: int = 0
     fitted: int = 0
 
-    def trials(self, scorer: Scorer, setup: str, part: FoldedPart) -> Iterator[Trial]:
+    def trials(self, scorer: Scorer, setup: Setup, part: FoldedPart) -> Iterator[Trial]:
         """The part's trials, run by run. Its texts are read once, and only if a fit needs them."""
         readings = cache(partial(scorer.read, part.rows.inputs(), progress=self.progress))
-        shared = [_package_digest(), scorer.model, setup, _rows_digest(part)]
+        shared = [_package_digest(), scorer.model, _setup_digest(setup), _rows_digest(part)]
         for run, seed in enumerate(self.seeds):
             for number, fold in enumerate(part.folds):
                 fresh = clone(scorer).set_params(seed=seed, levels=None, scale=part.scale)
@@ -96,7 +96,7 @@ class Runner:
         return {"validation": predicted(fold.validation), "test": predicted(fold.test)}
 
 
-def setup_digest(setup: Setup) -> str:
+def _setup_digest(setup: Setup) -> str:
     """A model's settings and pinned encoders, and the contents of the files that they name."""
     named = [Path(x).expanduser() for x in setup.options.values() if isinstance(x, str)]
     return repr(replace(setup, seed=0)) + digest(*(path for path in named if path.is_file()))

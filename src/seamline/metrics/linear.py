@@ -71,7 +71,8 @@ def _fit(y: Floats, strata: Codes, x: Floats) -> _Fit:
     columns[np.abs(columns) < TOLERANCE] = 0
     target, design = columns[:, 0], columns[:, 1:]
     slopes, _, rank, _ = np.linalg.lstsq(design, target, rcond=TOLERANCE)
-    return _Fit(slopes, float(np.sum((target - design @ slopes) ** 2)), len(y) - len(sums) - rank)
+    residual = float(np.sum((target - design @ slopes) ** 2))
+    return _Fit(slopes.astype(np.float64), residual, len(y) - len(sums) - int(rank))
 
 
 def _effect(y: Floats, before: _Fit, after: _Fit) -> Effect | None:

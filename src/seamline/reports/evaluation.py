@@ -119,7 +119,7 @@ def _interval_plots(title: str, marks: Mapping[str, list[Mark]]) -> list[Plot]:
 
 def _by_part(evaluation: Evaluation) -> Section:
     lead = "qwk" if "r" in evaluation.estimates else "accuracy"
-    others = [x for x in ("r", "smd") if x in evaluation.estimates] or ["kappa"]
+    others = ("r", "smd") if lead == "qwk" else ("kappa",)
     yardsticks = {"Length only": "baseline_", "Raters": "human_"}
     yardsticks = {k: x for k, x in yardsticks.items() if x + lead in evaluation.estimates}
     rows, marks = [], {}

@@ -40,6 +40,7 @@ def comparison_report(comparison: Comparison, facts: Mapping[str, str]) -> Repor
             f"{comparison.seeds[0]}. QWK is on rounded predictions.",
             f"Brackets hold 95% intervals from {comparison.resamples:,} bootstrap resamples of the "
             "test rows, the same ones for every model.",
+            *(f"Signature of {name}: {x}" for name, x in comparison.signatures.items()),
         ],
     )
 

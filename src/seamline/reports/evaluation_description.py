@@ -40,7 +40,8 @@ def description_report(description: Description, facts: Mapping[str, str]) -> Re
     outline = "focus segments" if description.settings.outline == "stack" else "topics"
     if description.settings.unit == "word":
         notes.append(
-            "Function words are rarely centres here. --preset paper lets any piece be one."
+            "Of the function words, only pronouns can be centres here. --preset paper lets any "
+            "word piece be one."
         )
     return Report(
         title="Trees and centres",

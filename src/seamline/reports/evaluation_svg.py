@@ -26,7 +26,7 @@ class Plot:
     shapes: list[Shape] = field(default_factory=list)
     width: int = WIDTH
 
-    def add(self, tag: str, style: str, text: str = "", **place: float | str) -> None:
+    def add(self, tag: str, style: str, text: str = "", /, **place: float | str) -> None:
         numbers = {k: x if isinstance(x, str) else round(float(x), 2) for k, x in place.items()}
         self.shapes.append(Shape(tag, {"class": style, **numbers}, text))
 

@@ -69,7 +69,11 @@ def fairness_section(breakdown: Breakdown) -> Section:
     small = f"* Under {SMALLEST_JUDGED} rows: too few to judge, so never flagged."
     notes = [small] * any(group.n < SMALLEST_JUDGED for group in groups)
     effects = [
-        [Cell(_EFFECTS[name]), Cell(figure(x and x.adjusted_r2)), Cell(p_value(x and x.p))]
+        [
+            Cell(_EFFECTS[name]),
+            Cell(figure(x.adjusted_r2 if x else None)),
+            Cell(p_value(x.p if x else None)),
+        ]
         for name, x in breakdown.fairness.items()
     ]
     undefined = ["n/a: It needs several subgroups, and errors that vary."]
