@@ -198,3 +198,20 @@ def test_one_text_file_loads_no_heavy_library(tmp_path):
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_score_reads_pairs_and_parts_from_a_table_as_it_was_saved(seamline):
+    rows = [
+        [f"r{n}", "Our school keeps bees.", f"Bee {n} flies. " * (1 + n % 2), n // 20]
+        for n in range(40)
+    ]
+    labels = [f"{1 + n % 2},5" for n in range(40)]
+    with Path("a.csv").open("w", newline="", encoding="cp1252") as file:
+        table = [[*row, label] for row, label in zip(rows, labels, strict=True)]
+        csv.writer(file, delimiter=";").writerows([["ID", "Prima", "Dopo", "Età", "Voto"], *table])
+    columns = ["--context", "prima", "--per", "età", "--label", "voto"]
+    trained = seamline("train", "a.csv", *columns, "--text", "dopo", "--model", "length", "-o", "m")
+    assert trained.status == 0, trained.err
+    assert seamline("score", "m", "a.csv", "--text", "dopo", "-o", "out.xlsx").status == 0
+    found = read_table(["out.xlsx"], text="signature", columns=["prediction"])
+    assert found.column("prediction") == [label.replace(",", ".") for label in labels]

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,8 +12,9 @@ import pytest
 
 from seamline.analysis import check
 from seamline.cli.app import main
+from seamline.cli.run import Run
 from seamline.errors import SeamlineError
-from seamline.formats.items import Item
+from seamline.formats.items import Item, Selection
 from seamline.formats.jobs import CheckJob
 from seamline.models.scorer import Scorer
 from tests.texts import BEES
@@ -32,6 +34,15 @@ def address():
         import ray
 
         yield ray.get_runtime_context().gcs_address
+
+
+def test_an_address_where_nothing_listens_fails_at_once(capsys):
+    """It comes before the cluster starts, since a connected program keeps its connection."""
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        nowhere = f"127.0.0.1:{unused.getsockname()[1]}"
+        assert main(["check", "--example", "--json", "--ray", nowhere]) == 2
+    assert f"Ray cluster at '{nowhere}'" in capsys.readouterr().err
 
 
 def test_the_cluster_is_on_loopback(address):
@@ -55,7 +66,7 @@ def test_the_command_writes_the_same_bytes_on_ray(address, tmp_path, monkeypatch
     assert Path("ray.jsonl").read_bytes() == Path("plain.jsonl").read_bytes()
 
 
-def test_a_killed_worker_loses_and_repeats_no_row(address, tmp_path):
+def test_a_killed_worker_loses_and_repeats_no_row(address, tmp_path, capsys):
     @dataclass(frozen=True)
     class Dying(CheckJob):
         def record(self, item):
@@ -64,10 +75,14 @@ def test_a_killed_worker_loses_and_repeats_no_row(address, tmp_path):
                 os.kill(os.getpid(), signal.SIGKILL)
             return super().record(item)
 
-    items = [Item(str(n), text) for n, text in enumerate(TEXTS)]
-    found = list(ray_cluster.results_on_ray(Dying(fast=True), iter(items), address))
+    lines = (json.dumps({"id": n, "text": text}) + "\n" for n, text in enumerate(TEXTS))
+    (tmp_path / "in.jsonl").write_text("".join(lines))
+    Run([str(tmp_path / "in.jsonl")], Selection(), as_json=True, ray=address).records(
+        Dying(fast=True)
+    )
     assert (tmp_path / "died").exists()
-    assert found == list(CheckJob(fast=True).results(items))
+    printed = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert printed == [check(text, id=str(n), fast=True).to_dict() for n, text in enumerate(TEXTS)]
 
 
 def test_a_worker_with_another_model_stops_the_run(address):

@@ -1,7 +1,9 @@
 """The entry point. Only the command that runs is imported, so that start-up stays short."""
 
+import inspect
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -67,7 +69,9 @@ def _application(chosen: str) -> typer.Typer:
     application.callback()(_seamline)
     for name, summary in COMMANDS.items():
         if name == chosen:
-            application.command(name)(getattr(import_module(f"seamline.cli.{name}"), name))
+            function = getattr(import_module(f"seamline.cli.{name}"), name)
+            unwrapped = re.sub(r"(?<=\S)\n(?=\S)", " ", inspect.getdoc(function) or summary)
+            application.command(name, help=unwrapped)(function)
         else:
             application.command(name, help=summary)(lambda: None)
     return application

@@ -16,7 +16,7 @@ from seamline.formats.items import Selection
 from seamline.formats.jobs import CheckJob
 from seamline.formats.streams import suffix_of
 
-Inputs = Annotated[list[str] | None, Argument(metavar="INPUT...", help=options.INPUTS_HELP)]
+Inputs = Annotated[list[str] | None, Argument(metavar="INPUT", help=options.INPUTS_HELP)]
 Example = Annotated[bool, Option("--example", help="Check the essay that comes with Seamline.")]
 Moves = Annotated[
     bool, Option("--moves", help="Add suggested moves to JSON and tables. Reports have them.")

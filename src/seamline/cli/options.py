@@ -11,10 +11,10 @@ def _column(*names: str, help: str) -> Any:
 
 
 INPUTS_HELP = "Documents, tables, folders, or - for standard input."
-Inputs = Annotated[list[str], Argument(metavar="INPUT...", help=INPUTS_HELP)]
+Inputs = Annotated[list[str], Argument(metavar="INPUT", help=INPUTS_HELP)]
 Tables = Annotated[
     list[Path],
-    Argument(metavar="TABLE...", help="CSV, TSV, Excel, JSON Lines or Parquet files."),
+    Argument(metavar="TABLE", help="CSV, TSV, Excel, JSON Lines or Parquet files."),
 ]
 
 Text = Annotated[

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,6 +48,7 @@ class Run:
             require_extra("ray", "--ray", "ray", "pyarrow")
         self._inputs = open_inputs(arguments, selection, language)
         self._output, self._as_json, self._ray = output, as_json, ray
+        self._stdout = sys.stdout if ray else None  # None follows the progress bar's redirection
         if output:
             check_destination(output, self._inputs.files, TABLES)
 
@@ -54,19 +56,23 @@ class Run:
         """Run the job over every item, and end with the counts by status."""
         tally = tally or Tally()
         key = job.key()
-        if self._output:
-            self._write(job, key, self._output, tally)
-        elif self._as_json:
-            for item, record in self._results(job, iter(self._inputs)):
-                tally.add(record)
-                sys.stdout.write(json_line(with_kept(record, jsonable(item.kept))))
-                sys.stdout.flush()
-        else:
-            from seamline.cli.listing import print_rows
+        # Ray prints its news, such as a worker's death, where the records go.
+        with redirect_stdout(sys.stderr) if self._ray else nullcontext():
+            if self._output:
+                self._write(job, key, self._output, tally)
+            elif self._as_json:
+                for item, record in self._results(job, iter(self._inputs)):
+                    self._print(json_line(with_kept(tally.add(record), jsonable(item.kept))))
+            else:
+                from seamline.cli.listing import pages
 
-            results = self._results(job, iter(self._inputs))
-            print_rows(job.row(tally.add(record)) for _, record in results)
+                results = self._results(job, iter(self._inputs))
+                for page in pages(job.row(tally.add(record)) for _, record in results):
+                    self._print(page)
         tally.report(self._output)
+
+    def _print(self, text: str) -> None:
+        print(text, end="", file=self._stdout, flush=True)
 
     def _results(
         self, job: Job, items: Iterator[Item], done: int = 0
@@ -109,7 +115,7 @@ class Run:
             for record, kept in journal:
                 tally.add(record)
                 if self._as_json:
-                    sys.stdout.write(json_line(with_kept(record, kept)))
+                    self._print(json_line(with_kept(record, kept)))
             journal.discard()
 
 

@@ -38,7 +38,7 @@ def write_comments(original: bytes, comments: Sequence[Comment], path: Path) -> 
     for comment in comments:
         first = max(0, bisect_right(starts, comment.start) - 1)
         ends = elements[first], elements[bisect_left(starts, comment.end) - 1]
-        runs = [Run(element.getparent(), file) for element in ends]  # type: ignore[arg-type]
+        runs = [Run(element.getparent(), file) for element in ends]
         file.add_comment(runs, comment.text, author=AUTHOR, initials=AUTHOR[0])
     file.save(str(path))
 

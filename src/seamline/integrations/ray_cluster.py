@@ -7,12 +7,14 @@ import json
 import logging
 import os
 import pickle
+import re
 import secrets
 import site
+import socket
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -29,6 +31,7 @@ _TASK_CHARACTERS = 64_000  # seconds of work, beside which Ray's cost a task is 
 _ITEM_CHARACTERS = 100  # what an item costs, however short its text
 _TASKS_A_CORE = 32  # in one window of the input. Cores stand idle only at a window's end
 _FEWEST_TASKS_A_CORE = 6
+_CONNECT_SECONDS = 10
 _LARGEST_WINDOW = 500_000_000
 
 
@@ -82,19 +85,21 @@ def _connected(address: str) -> Iterator[None]:
 
 
 @contextmanager
-def _session(address: str, **resources: int) -> Iterator[None]:
+def _session(address: str, num_cpus: int | None = None) -> Iterator[None]:
     import ray
 
     try:
-        with redirect_stdout(sys.stderr):
-            ray.init(
-                address,
-                include_dashboard=False,
-                log_to_driver=False,
-                logging_level=logging.ERROR,
-                **resources,
-            )
-    except (ConnectionError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
+        if place := re.fullmatch(r"(?:ray://)?\[?(.+?)\]?:(\d+)", address):
+            # Ray itself would keep trying a wrong address for minutes.
+            socket.create_connection((place[1], int(place[2])), _CONNECT_SECONDS).close()
+        ray.init(
+            address,
+            include_dashboard=False,
+            log_to_driver=False,
+            logging_level=logging.ERROR,
+            num_cpus=num_cpus,
+        )
+    except (OSError, OverflowError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise SeamlineError(f"Cannot use the Ray cluster at '{address}': {cause}.") from error
     try:
@@ -148,8 +153,8 @@ def _records(work: Any, tasks: list[dict[str, bytes]], device: str) -> Iterator[
     dataset = ray.data.from_items(tasks, override_num_blocks=len(tasks))
     done = dataset.map_batches(work, batch_size=None, num_gpus=int(device == "cuda"))
     try:
-        for batch in done.iter_batches(batch_size=None, batch_format="pyarrow"):
-            for answer in map(json.loads, batch["answer"].to_pylist()):
+        for batch in done.iter_batches(batch_size=None):
+            for answer in map(json.loads, batch["answer"]):
                 if isinstance(answer, str):
                     raise SeamlineError(f"On a Ray worker: {answer}")
                 yield from answer
