@@ -35,7 +35,7 @@ def test_the_example_gets_a_report(seamline):
 def test_json_is_the_apis_record_with_moves_only_on_request(seamline):
     text = f"  {BEES}\r\n\r\nIt’s sweet."
     outcome = seamline("check", write("a.txt", text), "--json")
-    assert outcome.records == [check(text, id="a.txt").to_dict()]
+    assert outcome.out == json.dumps(check(text, id="a.txt").to_dict()) + "\n"
     assert "moves" not in outcome.records[0]
     assert "moves" in seamline("check", "a.txt", "--json", "--moves").records[0]
 

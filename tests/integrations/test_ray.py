@@ -81,8 +81,8 @@ def test_a_killed_worker_loses_and_repeats_no_row(address, tmp_path, capsys):
         Dying(fast=True)
     )
     assert (tmp_path / "died").exists()
-    printed = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
-    assert printed == [check(text, id=str(n), fast=True).to_dict() for n, text in enumerate(TEXTS)]
+    expected = (check(text, id=str(n), fast=True).to_dict() for n, text in enumerate(TEXTS))
+    assert capsys.readouterr().out.splitlines() == list(map(json.dumps, expected))
 
 
 def test_a_worker_with_another_model_stops_the_run(address):

@@ -41,7 +41,7 @@ class Presenter:
                 summary.add(analysis)
             summary.close()
         else:
-            for number, (_, analysis) in enumerate(self._analyses()):
+            for number, (_, analysis) in enumerate(self._analyses(bar=False)):
                 print(end="\n" if number else "")
                 print_report(analysis, out())
 
@@ -54,10 +54,10 @@ class Presenter:
             (self._write_word if suffix_of(path) == ".docx" else self._write_page)(path)
         self._tally.report(path / _INDEX if is_folder else path)
 
-    def _analyses(self, *, moves: bool = True) -> Iterator[tuple[Item, Analysis]]:
+    def _analyses(self, *, moves: bool = True, bar: bool = True) -> Iterator[tuple[Item, Analysis]]:
         job = replace(self._job, moves=moves)
         results = each_result(job.analysis, self._inputs)
-        for item, analysis in progress(results, "Reading", self._inputs.total):
+        for item, analysis in progress(results, "Reading", self._inputs.total) if bar else results:
             self._tally.add({x: getattr(analysis, x) for x in ("id", "status", "score", "reason")})
             yield item, analysis
 
