@@ -145,8 +145,8 @@ title: Bees
 ---
 # Our *bees*
 
-Our **school** keeps [bees](https://example.org/a_(b)).[^1] The `bees` live in _two **hives**_ on the
-roof. ![A hive. It is white.](hive.png)
+Our **school** keeps [bees](https://example.org/a_(b)).[^1] The `bees` live in _two **hives**_
+on the roof. ![A hive. It is white.](hive.png)
 
 | Hive | Jars |
 |------|------|

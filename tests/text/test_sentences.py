@@ -27,6 +27,9 @@ ENGLISH = [
 OTHERS = [
     ("it", "La legge n. 184 tutela le api. |Il dott. Rossi le alleva sull'isola."),
     ("de", "Am 3. Mai kam Dr. Weber, z. B. mit Honig. |Er blieb bis ca. 18 Uhr."),
+    ("de", "Im 19. Jahrhundert kam der 2. Imker. |Er wurde 80. |Dann starb er."),
+    ("it", "Nel 708 a.C. arrivò S. Paolo (es. a Roma). |Portò la vitamina C. |La diede a tutti."),
+    ("fr", "Au IIe siècle av. J.-C., B. Martin vint. |Il partit."),
     ("es", "El Sr. Ruiz cría abejas. |¿Dónde viven? |¡En el tejado!"),
     ("fr", "M. Martin élève des abeilles. |Où vivent-elles ? |Sur le toit !"),
     ("fr", "« Où vivent-elles ? » demanda Léa. |Il montra le toit."),

@@ -13,6 +13,7 @@ PRONOUNS = _sets(
     es="él ella ello ellos ellas su sus suyo suya le les",
     fr="il ils elle elles lui eux leur leurs son sa ses",
 )
+PERSONAL = frozenset(("he", "him", "his", "she", "her", "egli", "lui", "lei", "él"))  # never things
 SUBJECTS = _sets(
     en="i you u he she it we they there",
     it="io tu egli ella lui lei noi voi loro",

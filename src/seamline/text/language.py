@@ -32,8 +32,8 @@ _ENGLISH = FUNCTION_WORDS["en"].difference(_SHARED.split())
 _CERTAIN_SHARE = 0.42
 _TELLTALES = {"it": "di", "de": "und", "es": "y", "fr": "et"}
 _ENGLISH_SHARE = 0.08
-# In log-odds: the lead that an unsupported language needs, and what a function word is worth.
-_MARGIN, _HIT = 30.0, 5.0
+# In log-odds: an unsupported language's needed lead, English's head start, one function word.
+_MARGIN, _HEAD_START, _HIT = 25.0, 15.0, 5.0
 
 
 def language_code(name: str) -> str:
@@ -83,7 +83,7 @@ def _identify(sample: str, hits: dict[str, int]) -> str:
     """Weigh the identifier's log-odds with the function words, and favour what is supported."""
     scores = dict(_identifier().rank(sample.lower()))
     favour = {code: scores[code] + _HIT * hits[code] for code in SUPPORTED}
-    favour["en"] += _MARGIN / 2
+    favour["en"] += _HEAD_START
     supported = max(favour, key=favour.__getitem__)
     winner = max(scores, key=scores.__getitem__)
     # `pcm` is Nigerian Pidgin, which misspelt English resembles, and `zxx` is "no language".

@@ -54,15 +54,16 @@ def _of(text: str, line: Line) -> str:
 def _blocks(text: str, lines: list[Line]) -> Iterator[tuple[BlockKind, list[Line]]]:
     for kind, group in groupby(lines, lambda line: "text" if line.kind == "item" else line.kind):
         run = list(group)
-        if kind == "heading":
+        first = run[0].kind
+        if first == "heading":
             yield from (("heading", [line]) for line in run)
         elif kind == "text" and is_code([_of(text, line) for line in run]):
             yield "code", run
         elif kind == "text":
             for paragraph in _paragraphs(text, run):
                 yield "list_item" if paragraph[0].kind == "item" else "paragraph", paragraph
-        elif kind != "blank":
-            yield kind, run
+        elif first in ("code", "table", "matter"):
+            yield first, run
 
 
 def _paragraphs(text: str, run: list[Line]) -> Iterator[list[Line]]:

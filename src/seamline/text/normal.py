@@ -39,7 +39,7 @@ class Flat:
     __slots__ = ("_composed_ends", "_flat_anchors", "_source_anchors", "text")
 
     def __init__(self, source: str, start: int, end: int) -> None:
-        pieces = []
+        pieces: list[str] = []
         self._flat_anchors, self._source_anchors = [0], [start]
         self._composed_ends: dict[int, int] = {}
         cursor = start

@@ -31,6 +31,13 @@ _MISSED_STOP = re.compile(
 )
 _DOMAINS = frozenset(("com", "org", "net", "edu", "gov", "io", "js", "us", "uk", "pdf", "txt"))
 _NUMBERING = re.compile(r"\b(?:n|nn|nr|no|núm|art|artt|abs|pag|pág|cap|vol|ca)\.$", re.IGNORECASE)
+# German writes ordinals with a stop: `im 19. Jahrhundert`.
+_ORDINAL = re.compile(
+    r"\b(?:im|am|vom|zum|zur|beim|ins|de[rmns]|die|das|(?:sein|ihr|früh|spät)\w{0,2}) \d{1,3}\.$",
+    re.IGNORECASE,
+)
+_SHORT_FORM = re.compile(r"(?<![\w'\u2019])([A-Za-zü]{1,3})\.$")
+_COUNTED = re.compile(r"Jahrhundert|Jahrtausend|Jh\.|(?:und|bis|oder) ")
 _TITLE = re.compile(r"(?<![^ ])(?:MM?|Mme|Mlle|Sra?|Srta|Dott|Sig|Mrs?|Ms|Dr|Prof)\.$")
 _EXCLAIMED = re.compile(r"[?!] ?[\"'\u201d\u2019\u201c\u00bb\u00ab]$")
 _SPEECH_TAG = re.compile(
@@ -60,7 +67,7 @@ def split_flat(text: str, language: str) -> list[Span]:
     )
     return [
         clause
-        for start, end in _rejoin(text, spans)
+        for start, end in _rejoin(text, spans, language)
         for clause in split_run_on(text, start, end, language, stopped=not text[end - 1].isalnum())
     ]
 
@@ -121,7 +128,7 @@ def _split_missed(text: str, start: int, end: int, language: str) -> Iterator[Sp
     yield start, end
 
 
-def _rejoin(text: str, spans: Iterable[Span]) -> list[Span]:
+def _rejoin(text: str, spans: Iterable[Span], language: str) -> list[Span]:
     """Undo the cuts that leave a piece with no words, or that no stop calls for."""
     joined: list[Span] = []
     worded = False
@@ -135,7 +142,9 @@ def _rejoin(text: str, spans: Iterable[Span]) -> list[Span]:
             start -= 1
             joined[-1] = (joined[-1][0], start - 1)
         has_letters = bool(_LETTER.search(text, start, end))
-        if joined and not (worded and has_letters and _is_boundary(text, joined[-1][1], start)):
+        if joined and not (
+            worded and has_letters and _is_boundary(text, joined[-1], start, language)
+        ):
             joined[-1] = (joined[-1][0], end)
             worded |= has_letters
         else:
@@ -144,9 +153,12 @@ def _rejoin(text: str, spans: Iterable[Span]) -> list[Span]:
     return joined
 
 
-def _is_boundary(text: str, end: int, start: int) -> bool:
+def _is_boundary(text: str, previous: Span, start: int, language: str) -> bool:
+    end = previous[1]
     before, after = text[max(0, end - 24) : end], text[start : start + 80]
     if after[0] in ",;:" or not ends_sentence(before) or _TITLE.search(before):
+        return False
+    if language != "en" and _is_abbreviation(before, after, text[previous[0]], language):
         return False
     if after[0].isdigit():
         return not _NUMBERING.search(before)
@@ -155,3 +167,18 @@ def _is_boundary(text: str, end: int, start: int) -> bool:
     if _EXCLAIMED.search(before):
         return not (after[0].islower() or _SPEECH_TAG.match(after))
     return not (after[0].islower() and before[-1] in ")]")
+
+
+def _is_abbreviation(before: str, after: str, opening: str, language: str) -> bool:
+    """sentencex knows English initials and short forms, but not `a.C.`, `J.-C.` or `B. Obama`."""
+    if language == "de" and before[-2:-1].isdigit():
+        return bool(_ORDINAL.search(before) or _COUNTED.match(after))
+    short = _SHORT_FORM.search(before)
+    if not short:
+        return False
+    if after[0].islower():
+        return opening.isupper()
+    word = re.split(r"\W", after, maxsplit=1)[0].lower()
+    return len(short[1]) == 1 and (
+        after[1:2] == "." or word not in FUNCTION_WORDS.get(language, NO_WORDS)
+    )
