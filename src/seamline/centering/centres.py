@@ -14,12 +14,12 @@ from seamline.centering.vectors import unit
 from seamline.encoders.protocol import Floats
 from seamline.encoders.sentences import EncodedSentence
 from seamline.errors import SeamlineError
-from seamline.text.document import Document, Sentence
-from seamline.text.function_words import NO_WORDS, PRONOUNS
+from seamline.text.document import Document, Sentence, Word
+from seamline.text.function_words import NO_WORDS, PERSONAL, PRONOUNS, SUBJECTS
 
 # How much a step down the previous sentence's ranking costs, as a cosine.
 _RANK_COST = 0.1
-# A pronoun stands for the previous centre only if no more content words than this precede it.
+# A pronoun is the preferred centre only if no more content words than this precede it.
 _PRONOUN_REACH = 1
 
 
@@ -60,39 +60,64 @@ def find_centres(
     spread: Counter[str],
     settings: CenteringSettings,
 ) -> Iterator[Centres]:
-    """Yield each sentence's centres, holding no more than two sentences' states at a time."""
-    pronouns = PRONOUNS.get(document.language or "", NO_WORDS)
+    """Yield each sentence's centres. `I` is a centre itself; `she` inherits the previous one."""
+    language = document.language or ""
+    pronouns = PRONOUNS.get(language, NO_WORDS)
+    speakers = SUBJECTS.get(language, NO_WORDS) - pronouns - {"there"}
+    openers = pronouns | speakers
     previous: list[Candidate] = []
     for index, (sentence, pieces) in enumerate(zip(document.sentences, encoded, strict=True)):
-        words, stems = terms[index].words, terms[index].stems
-        states = pool_words(words, pieces, pieces.layers[-1])
+        found = terms[index]
+        states = pool_words(found.words, pieces, pieces.layers[-1])
         salience = rank_words(word_features(terms, spread, index, states, pieces.vector))
         if settings.unit == "piece":
             forward = _best_pieces(document.text, sentence, index, pieces, settings.size)
         else:
             scores = salience
             if settings.ranking == "attention":
-                scores = pool_words(words, pieces, _attention(pieces)[:, None])[:, 0]
-            order = np.argsort(-scores, kind="stable").tolist()
-            best = {stems[at]: at for at in reversed(order)}  # each stem's best place
-            forward = []
-            for at in [at for at in order if best[stems[at]] == at][: settings.size]:
-                word = words[at]
-                text = sentence.plain[word.plain_start : word.plain_end]
-                centre = Centre(text, word.start, word.end, index)
-                forward.append(Candidate(centre, states[at].copy(), stems[at]))
+                scores = pool_words(found.words, pieces, _attention(pieces)[:, None])[:, 0]
+            forward = [
+                Candidate(
+                    _word(sentence, index, found.words[at]), states[at].copy(), found.stems[at]
+                )
+                for at in _best_words(found.stems, scores, settings.size)
+            ]
         focus = forward[0].centre if forward else None
         backward, link = None, 1.0
-        if previous and settings.ranking == "attention":
+        if settings.ranking == "discourse":
+            if previous:
+                backward, link = _best_realised(previous, found, states)
+            subject = _opening_pronoun(sentence, found, openers)
+            if subject is not None and found.tokens[subject] in speakers:
+                word = sentence.words[subject]
+                state = pool_words([word], pieces, pieces.layers[-1])[0]
+                forward.insert(
+                    0, Candidate(_word(sentence, index, word), state, found.tokens[subject])
+                )
+            elif subject is not None and link < 1:
+                antecedents = [x for x in previous if x.stem not in speakers]
+                if found.tokens[subject] in PERSONAL:
+                    antecedents.sort(key=lambda x: not x.centre.text.istitle())
+                if antecedents:
+                    backward, link = antecedents[0], 1.0
+                    forward.insert(0, backward)
+        elif previous:
             nearness = unit(np.stack([x.state for x in previous])) @ pieces.vector
             backward = previous[int(nearness.argmax())]
-        elif previous:
-            backward, link = _best_realised(previous, stems, states)
-            if link < 1 and _opens_with_pronoun(sentence, terms[index], pronouns):
-                backward, link = previous[0], 1.0
-                forward = [backward, *forward][: settings.size]
-        yield Centres(forward, backward, link, focus, salience)
-        previous = forward
+        previous = forward[: settings.size]
+        yield Centres(previous, backward, link, focus, salience)
+
+
+def _word(sentence: Sentence, index: int, word: Word) -> Centre:
+    return Centre(sentence.plain[word.plain_start : word.plain_end], word.start, word.end, index)
+
+
+def _best_words(stems: list[str], scores: Floats, size: int) -> list[int]:
+    """The places of the best words, each stem once. The earlier word wins a tie."""
+    places: dict[str, int] = {}
+    for at in np.argsort(-scores, kind="stable").tolist():
+        places.setdefault(stems[at], at)
+    return list(places.values())[:size]
 
 
 def _attention(pieces: EncodedSentence) -> Floats:
@@ -117,7 +142,7 @@ def _best_pieces(
 
 
 def _piece(text: str, sentence: Sentence, index: int, start: int, end: int) -> Centre:
-    """Find a piece of `sentence.plain` in the text, from the start of the word it is in or after."""
+    """Find a piece of `sentence.plain` in the text, counting from the nearest word before it."""
     spelt = sentence.plain[start:end].strip()
     start = end - len(spelt)
     word = bisect_right(sentence.words, start, key=lambda word: word.plain_start) - 1
@@ -131,23 +156,23 @@ def _piece(text: str, sentence: Sentence, index: int, start: int, end: int) -> C
 
 
 def _best_realised(
-    previous: list[Candidate], stems: list[str], states: Floats
+    previous: list[Candidate], terms: Terms, states: Floats
 ) -> tuple[Candidate, float]:
     """Centering theory's Cb: the highest previous centre that this sentence mentions again."""
-    if not stems:
-        return previous[0], 0.0
-    links = (unit(np.stack([x.state for x in previous])) @ unit(states).T).max(1)
-    links = np.where([x.stem in stems for x in previous], 1.0, np.minimum(links, 0.99))
+    links = (unit(np.stack([x.state for x in previous])) @ unit(states).T).max(1, initial=0)
+    repeated = [x.stem in terms.stems or x.stem in terms.tokens for x in previous]
+    links = np.where(repeated, 1.0, np.minimum(links, 0.99))
     best = int((links - _RANK_COST * np.arange(len(links))).argmax())
     return previous[best], float(links[best])
 
 
-def _opens_with_pronoun(sentence: Sentence, terms: Terms, pronouns: frozenset[str]) -> bool:
+def _opening_pronoun(sentence: Sentence, terms: Terms, pronouns: frozenset[str]) -> int | None:
+    """The place of a pronoun that comes early enough to be the subject."""
     content = 0
-    for word, token in zip(sentence.words, terms.tokens, strict=True):
+    for at, (word, token) in enumerate(zip(sentence.words, terms.tokens, strict=True)):
         if token in pronouns:
-            return True
+            return at
         content += word.content
         if content > _PRONOUN_REACH:
             break
-    return False
+    return None

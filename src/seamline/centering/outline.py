@@ -1,9 +1,8 @@
-"""The outline that readers see: cuts where the topic changes, nesting, and topic words."""
+"""The outline that readers see: cuts where the topic changes, and nesting."""
 
-from collections import Counter, defaultdict
+import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
-from math import log
 
 import numpy as np
 
@@ -14,32 +13,35 @@ from seamline.encoders.protocol import Floats
 from seamline.text.document import Document, Sentence
 from seamline.text.function_words import CONNECTIVES, NO_WORDS, PRONOUNS
 
-# The log-odds that a topic starts at a sentence. Fitted on the paragraph breaks of GUM's training
-# documents by `python -m benchmarks.tune_centering`.
+# The log-odds that a topic starts at a sentence. Fitted by `python -m benchmarks.tune_centering`
+# on the paragraph breaks of GUM's training documents, and on splices of their paragraphs.
 WEIGHTS = {
-    "bias": 0.0,
-    "near": -2.0,  # the cosine across the gap
-    "wide": -2.0,  # the same, of three sentences a side
-    "dip": 1.0,  # how far `near` is below its neighbours
-    "forward": 1.0,  # how much more the sentence resembles what follows than what precedes
-    "backward": 1.0,  # the reverse, for the sentence before
-    "shared": -1.0,  # whether a content word crosses the gap
-    "pronoun": -1.0,
-    "connective": -1.0,
-    "length": 0.0,
-    "unstopped": 1.0,
+    "bias": -0.4,
+    "near": -0.6,  # the cosine across the gap
+    "forward": 2.3,  # how much more the sentence resembles what follows than what precedes
+    "backward": 2.0,  # the reverse, for the sentence before
+    "shared": -0.5,  # whether a content word crosses the gap
+    "pronoun": -0.6,
+    "connective": -0.7,
+    "label": 2.9,  # a heading that was given as a sentence
 }
 _WEIGHTS = np.array(list(WEIGHTS.values()), np.float32)
 _SIDE = 3
 _LONGEST = 40  # sentences
 # Added to the log-odds of a cut, by the length of the segment that it ends and by the layout.
-_EAGERNESS = 0.8
+_EAGERNESS = 0.4
 _TOO_SHORT = {1: -2.0, 2: -0.5}
 _AT_HEADING, _AT_PARAGRAPH, _IN_PARAGRAPH, _IN_LIST_OR_DIALOGUE = 100.0, 2.0, -2.0, -1.0
 _LONG_PARAGRAPH = 12  # sentences
+# An essay without paragraphs often announces its parts.
+_AT_SIGNPOST = 2.5
+_SIGNPOST = re.compile(
+    r"(?:(?:the|my|a) )?(?:(?:first|second|third|last|final)(?:ly|,| of all| off| reason)"
+    r"|another (?:reason|point|argument)|in (?:conclusion|summary)|to (?:conclude|sum|begin with))",
+    re.IGNORECASE,
+)
 # The cosine that makes a segment part of an earlier one, and what each further level asks on top.
-_RELATED, _DEEPER, _DEPTH = 0.5, 0.1, 3
-_TOPIC_WORDS = 3
+_RELATED, _DEEPER, _DEPTH = 0.35, 0.15, 3
 
 
 def gap_features(document: Document, terms: Sequence[Terms], vectors: Floats) -> Floats:
@@ -54,7 +56,6 @@ def gap_features(document: Document, terms: Sequence[Terms], vectors: Floats) ->
 
     before, after = window(-_SIDE, 0), window(0, _SIDE)
     near = cosines(vectors[:-1], vectors[1:])
-    padded = np.pad(near, 1, mode="edge")
     forward = cosines(vectors[1:], window(1, _SIDE + 1)) - cosines(vectors[1:], before)
     backward = cosines(vectors[:-1], window(-_SIDE - 1, -1)) - cosines(vectors[:-1], after)
     forward[-1] = backward[0] = 0
@@ -65,14 +66,18 @@ def gap_features(document: Document, terms: Sequence[Terms], vectors: Floats) ->
             not set(terms[at].stems).isdisjoint(terms[at - 1].stems),
             not pronouns.isdisjoint(terms[at].tokens[:3]),
             not connectives.isdisjoint(terms[at].tokens[:1]),
-            log(1 + len(terms[at].tokens)) - 2.8,
-            document.sentences[at].plain[-1:].isalnum(),
+            _is_label(document.sentences[at]),
         )
         for at in range(1, count)
     ]
-    dip = (padded[:-2] + padded[2:]) / 2 - near
-    columns = [np.ones(count - 1), near, cosines(before, after), dip, forward, backward, cues]
-    return np.column_stack(columns).astype(np.float32)
+    return np.column_stack([np.ones(count - 1), near, forward, backward, np.array(cues)]).astype(
+        np.float32
+    )
+
+
+def _is_label(sentence: Sentence) -> bool:
+    plain = sentence.plain
+    return len(sentence.words) <= 10 and not plain[:1].islower() and plain[-1:].isalnum()
 
 
 def find_topics(document: Document, terms: Sequence[Terms], vectors: Floats) -> list[Segment]:
@@ -80,7 +85,7 @@ def find_topics(document: Document, terms: Sequence[Terms], vectors: Floats) -> 
     if len(vectors) < 2:
         return segments_from([0], [None], 1) if len(vectors) else []
     odds = gap_features(document, terms, vectors) @ _WEIGHTS + _layout(document.sentences)
-    starts = _best_cuts(odds + _EAGERNESS)
+    starts = _best_cuts(odds + np.float32(_EAGERNESS))
     centroids = unit(np.add.reduceat(unit(vectors), starts))
     headed = [document.sentences[start].after_heading for start in starts]
     return segments_from(starts, _nest(centroids, headed), len(vectors))
@@ -99,6 +104,8 @@ def _layout(sentences: Sequence[Sentence]) -> Floats:
             odds[gap] = _AT_PARAGRAPH
         elif len(sizes) > 1 and sizes[sentence.paragraph] < _LONG_PARAGRAPH:
             odds[gap] = _IN_PARAGRAPH
+        elif _SIGNPOST.match(sentence.plain):
+            odds[gap] = _AT_SIGNPOST
     return odds
 
 
@@ -133,32 +140,3 @@ def _nest(centroids: Floats, headed: list[bool]) -> list[int | None]:
         parents.append(stack[depth - 1] if depth else None)
         stack[depth:] = [index]
     return parents
-
-
-def name_topics(
-    document: Document,
-    terms: Sequence[Terms],
-    salience: Sequence[Floats],
-    segments: Sequence[Segment],
-) -> list[Segment]:
-    """Give each segment the salient words that set it apart from the others."""
-    weights: list[dict[str, float]] = []
-    spellings: list[dict[str, str]] = []
-    for segment in segments:
-        weights.append(defaultdict(float))
-        spellings.append({})
-        for index in range(segment.first, segment.last + 1):
-            found, plain = terms[index], document.sentences[index].plain
-            if not found.words:
-                continue
-            shares = np.exp(salience[index] - salience[index].max())
-            for word, stem, share in zip(found.words, found.stems, shares.tolist(), strict=True):
-                weights[-1][stem] += share
-                spellings[-1].setdefault(stem, plain[word.plain_start : word.plain_end])
-    spread = Counter(stem for found in weights for stem in found)
-    named = []
-    for segment, weight, spelling in zip(segments, weights, spellings, strict=True):
-        merit = {x: weight[x] * log((len(segments) + 1) / spread[x]) for x in weight}
-        best = sorted(merit, key=merit.__getitem__, reverse=True)[:_TOPIC_WORDS]
-        named.append(replace(segment, topic=tuple(spelling[stem] for stem in best)))
-    return named

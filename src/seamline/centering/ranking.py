@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from math import log
 
 import numpy as np
 
@@ -12,14 +13,26 @@ from seamline.encoders.sentences import EncodedSentence
 from seamline.text.document import Word
 
 # Fitted on GUM's training documents by `python -m benchmarks.tune_centering`.
-WEIGHTS = dict.fromkeys(CUES, 0.0) | {
-    "order": -1.0,
-    "in_previous": 1.0,
-    "in_next": 0.5,
-    "spread": 0.5,
-    "central": 1.0,
+WEIGHTS = {
+    "order": -0.5,
+    "after_determiner": 0.8,
+    "after_preposition": -0.2,
+    "after_subject": -1.8,
+    "after_auxiliary": -1.8,
+    "before_auxiliary": 0.8,
+    "before_determiner": -1.5,
+    "modifier": -1.1,
+    "before_verb_form": 1.3,
+    "verb_form": -1.5,
+    "capital": 0.7,
+    "light": -1.2,  # fitted at -0.6, but `thing` tells a writer nothing even where it is right
+    "in_previous": 1.0,  # the previous sentence has the word too
+    "spread": 0.5,  # log of the number of sentences that have it
+    "central": 0.4,  # its share in the sentence's vector, standardised
 }
-_WEIGHTS = np.array(list(WEIGHTS.values()), np.float32)
+_WEIGHTS = np.array(
+    [WEIGHTS[name] for name in (*CUES, "in_previous", "spread", "central")], np.float32
+)
 
 
 def pool_words(words: Sequence[Word], encoded: EncodedSentence, values: Floats) -> Floats:
@@ -38,13 +51,11 @@ def word_features(
 ) -> Floats:
     """A row for each content word of sentence `index`, in the order of `WEIGHTS`."""
     previous = set(terms[index - 1].stems) if index else set()
-    following = set(terms[index + 1].stems) if index + 1 < len(terms) else set()
     rows = [
-        (*cues, stem in previous, stem in following, spread[stem] - 1, 0)
+        (*cues, stem in previous, log(spread[stem]), 0)
         for cues, stem in zip(terms[index].cues, terms[index].stems, strict=True)
     ]
     features = np.array(rows, np.float32).reshape(-1, len(WEIGHTS))
-    features[:, [0, -2]] = np.log1p(features[:, [0, -2]])
     if rows:
         pull = states @ unit(vector)  # the word's share in the sentence's vector
         features[:, -1] = (pull - pull.mean()) / (pull.std() + 1e-6)

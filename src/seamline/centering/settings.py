@@ -7,7 +7,8 @@ from seamline.encoders.catalogue import MINILM, MULTILINGUAL_MINILM
 from seamline.errors import SeamlineError
 
 # The cosine above which two centres match. How narrow a cone states lie in varies by encoder.
-_THRESHOLDS = {MINILM.name: 0.6, MULTILINGUAL_MINILM.name: 0.7}
+# Both pass about 7% of the nearest pairs of different words in neighbouring sentences.
+_THRESHOLDS = {MINILM.name: 0.7, MULTILINGUAL_MINILM.name: 0.75}
 _PAPER_THRESHOLDS = {"xlnet-base-cased": 0.945}
 
 
@@ -29,7 +30,7 @@ class CenteringSettings:
     ranking: Literal["discourse", "attention"] = "discourse"
     threshold: float | None = None
     outline: Literal["topics", "stack"] = "topics"
-    compare: Literal["previous", "stack"] = "previous"
+    compare: Literal["previous", "stack"] = "stack"
     cut: Literal["before", "after"] = "before"
 
     def __post_init__(self) -> None:

@@ -7,10 +7,11 @@ from typing import Literal
 import numpy as np
 
 from seamline.centering.centres import Candidate, Centre, Centres, find_centres
-from seamline.centering.outline import find_topics, name_topics
+from seamline.centering.outline import find_topics
 from seamline.centering.segments import Segment, parse_segments
 from seamline.centering.settings import CenteringSettings
 from seamline.centering.terms import read_terms
+from seamline.centering.topics import name_topics
 from seamline.centering.vectors import cosines
 from seamline.encoders.protocol import Floats
 from seamline.encoders.sentences import EncodedSentence
@@ -26,8 +27,8 @@ _QUANTILE = 0.6
 class Structure:
     """Every field but `segments` has an entry for each sentence.
 
-    `forward` is Cf, best first; `preferred` is Cp and `backward` is Cb. A sentence that opens with
-    a pronoun inherits its Cp from an earlier one, but `focus`, the word to show, is always its own.
+    `forward` is Cf, best first; `preferred` is Cp and `backward` is Cb. Cp may be a pronoun, or
+    the earlier word that one stands for. `focus`, the word to show, is always in its own sentence.
     """
 
     forward: tuple[tuple[Centre, ...], ...] = ()
