@@ -110,6 +110,7 @@ def test_wrapping_changes_nothing(text, newline):
         lambda text: text.replace("o", "o\u00ad"),
         lambda text: textwrap.indent(textwrap.fill(text, 50), "    "),
         lambda text: textwrap.indent(textwrap.fill(text, 50), "> "),
+        lambda text: f"\x1b[1;32m{text}\x1b[0m",
         lambda text: f"<p>{text}</p>",
     ],
 )
@@ -209,6 +210,7 @@ def test_signs_that_are_not_markup_stay():
             "## Sources|- The county's survey of hives, 2021. It is online.|- https://example.org",
         ),
         ("", "[1] A. Okafor. Bees on roofs. Hive Press, 2019.|[2] B. Ruiz. Honey, 2020."),
+        ("", "Okafor, Ada. Bees on Roofs. Hive Press, 2019."),
         ("", "Okafor, A., & Ruiz, B. (2019). Bees on roofs. Apiary, 4(2), 1-9."),
     ],
 )
@@ -245,6 +247,17 @@ def test_sentences_cannot_hide_in_lists_or_under_headings(form, stop):
 def test_sentences_cannot_hide_among_references():
     document = parse(f"{BEES}\n\nReferences\n\n" + "\n\n".join(f"{x}." for x in STRAYS))
     assert len(document.sentences) == 7
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{BEES}\n\nParis, France. In 2019 the city had many hives.",
+        f"[1] The club began in 2019. It grew.\n\n{BEES}",
+    ],
+)
+def test_prose_that_resembles_a_reference_is_judged(text):
+    assert parse(text).coverage == 1
 
 
 def test_an_unstyled_heading_starts_a_topic():

@@ -11,6 +11,7 @@ _DROPPED = re.compile(
     rf"""!\[[^\[\]]{{0,500}}\]{_TARGET}       # an image
        | \[\^[^\[\]\s]{{1,30}}\]              # a footnote's mark
        | </?(?:{_TAGS})(?:\s[^<>]{{0,500}})?/?>
+       | \x1b\[[\d;]{{0,30}}m                # a terminal's colour
        | <!--(?:[^<>]{{0,2000}})-->
        | \\(?=[*_`\[\]()\#.!<>|$-])""",
     re.VERBOSE,

@@ -49,10 +49,12 @@ _CITED = re.compile(
 _NAME = r"[^\W\d_a-z][\w'\u2019-]+"
 _AUTHOR = re.compile(
     rf"\[\d{{1,3}}\] |{_NAME}(?: {_NAME})?, (?:[A-Z]\.[ -]?)+(?:[(,&]|and |et al|\d)"
-    rf"|{_NAME}, {_NAME}(?: [A-Z])?\. |{_NAME}(?: {_NAME}){{0,3}}\.? \((?:\d{{4}}|n\.d\.)[^)]*\)\."
+    rf"|{_NAME}, {_NAME}(?: [A-Z])?\. .*, (?:\d{{4}}|pp?\. [\d-]+)\.?$"
+    rf"|{_NAME}(?: {_NAME}){{0,3}}\.? \((?:\d{{4}}|n\.d\.)[^)]*\)\."
 )
 _INNER_STOP = re.compile(r"[a-z]{4}[.!?] ")
 _LONGEST_TITLE = 14  # words
+_LONGEST_REFERENCE = 400  # characters
 _HEADER_BLOCKS = 12  # two addresses and a date may come before a greeting
 
 
@@ -96,6 +98,7 @@ def _text(part: Part) -> str:
 
 
 def _mark_references(parts: list[Part]) -> None:
+    """Entries under a heading such as `References`, and unmistakable ones that end the text."""
     listed = False
     for part in parts:
         text = _text(part)
@@ -103,14 +106,16 @@ def _mark_references(parts: list[Part]) -> None:
             part.kind, listed = "matter", True
         elif part.kind == "heading":
             listed = False
-        elif part.kind in ("paragraph", "list_item"):
-            cited = _CITED.search(text)
-            entry = _AUTHOR.match(text[:300])
-            short = len(text) < 400
-            if (cited and entry and (short or listed)) or (
-                listed and short and (cited or entry or _is_label(text) or is_title_case(text))
-            ):
+        elif listed and part.kind in ("paragraph", "list_item"):
+            bare = _CITED.search(text) or _is_label(text) or is_title_case(text)
+            if _AUTHOR.match(text[:300]) or (bare and len(text) < _LONGEST_REFERENCE):
                 part.kind = "matter"
+    for part in reversed(parts):
+        if part.kind in ("paragraph", "list_item"):
+            text = _text(part)
+            if not (len(text) < _LONGEST_REFERENCE and _AUTHOR.match(text) and _CITED.search(text)):
+                break
+            part.kind = "matter"
 
 
 def _mark_frames(parts: list[Part]) -> None:
