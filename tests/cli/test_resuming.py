@@ -78,6 +78,13 @@ def test_nothing_stale_is_reused(seamline, monkeypatch, change, options):
     assert Path("out.jsonl").read_bytes() == Path("whole.jsonl").read_bytes()
 
 
+def test_check_starts_again_with_rebuilt_weights(seamline, monkeypatch):
+    write_input()
+    interrupted(seamline, monkeypatch, *CHECK, "out.csv")
+    monkeypatch.setattr("seamline.formats.jobs._shipped_weights", lambda: "rebuilt")
+    assert "starting again at 1" in seamline(*CHECK, "out.csv").err
+
+
 def test_score_starts_again_with_a_retrained_model(seamline, monkeypatch):
     write_input()
     texts = [" ".join([BEES] * (1 + n % 4)) for n in range(20)]

@@ -73,7 +73,7 @@ class CheckJob(Job):
     }
 
     def key(self) -> str:
-        return f"{astuple(self)} {_checker(self).signature}"
+        return f"{astuple(self)} {_checker(self).signature} {_shipped_weights()}"
 
     def analysis(self, item: Item) -> "Analysis":
         return _checker(self).check(item.text, id=item.id)
@@ -174,6 +174,15 @@ def _checker(job: CheckJob) -> "Checker":
     from seamline.analysis import Checker
 
     return Checker(language=job.language, fast=job.fast, moves=job.moves, device=job.device)
+
+
+@cache
+def _shipped_weights() -> str:
+    """Weights that a recipe has rebuilt keep their version, so their bytes are compared."""
+    from seamline.encoders.catalogue import digest
+    from seamline.seams.reader import WEIGHTS
+
+    return digest(*sorted(path for path in WEIGHTS.iterdir() if path.is_file()))
 
 
 @cache
