@@ -21,7 +21,7 @@ def asap(data: Path, prompt: int) -> Dataset:
     return Dataset(table.texts, table.column("domain1_score"), table.ids)
 
 
-def sample(rows: Dataset, size: int) -> Dataset:
+def sample(rows: Dataset, size: int | None) -> Dataset:
     """The same random rows on every run; a smaller sample lies within a larger one."""
     return rows.select(np.sort(np.random.default_rng(0).permutation(len(rows))[:size]))
 

@@ -1,6 +1,6 @@
 """The default essay model on ELLIPSE and ASAP, beside length, with the gaming probes.
 
-python -m benchmarks.essay_default DATA [--only ellipse|asap|asap-gaming] [--probes N]
+python -m benchmarks.essay_default DATA [--only ellipse|asap|asap-gaming] [--probes N] [--essays N]
 """
 
 import argparse
@@ -60,10 +60,11 @@ def on_ellipse(data: Path, probed: int) -> None:
     print_table(PROBE_HEADER, probes("ELLIPSE", scorer, test, probed))
 
 
-def on_asap(data: Path) -> Iterator[Sequence[object]]:
+def on_asap(data: Path, size: int | None) -> Iterator[Sequence[object]]:
     figures = []
     for prompt in range(1, 9):
-        rows, models = asap(data, prompt), {name: Scorer(name) for name in ("default", "length")}
+        rows = sample(asap(data, prompt), size)
+        models = {name: Scorer(name) for name in ("default", "length")}
         result = compare(rows, models, folds=data / "asap" / "folds", resamples=1)
         wanted = ("default", "validation"), ("default", "test"), ("length", "test")
         figures.append([result.spread(*which).mean for which in wanted])
@@ -71,10 +72,10 @@ def on_asap(data: Path) -> Iterator[Sequence[object]]:
     yield "Mean", "", *np.mean(figures, 0).tolist()
 
 
-def gaming_on_asap(data: Path, probed: int) -> Iterator[Sequence[object]]:
+def gaming_on_asap(data: Path, size: int | None, probed: int) -> Iterator[Sequence[object]]:
     """A long persuasive prompt and a short source-based one, on the first fold."""
     for prompt in 1, 3:
-        rows = asap(data, prompt)
+        rows = sample(asap(data, prompt), size)
         fold = read_folds(data / "asap" / "folds", rows.ids)[0]
         train = rows.select(fold.train)
         scorer = Scorer().fit(train.texts, train.labels)
@@ -86,14 +87,15 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", choices=["ellipse", "asap", "asap-gaming"])
     parser.add_argument("--probes", type=int, default=200, help="essays to game")
+    parser.add_argument("--essays", type=int, help="from each ASAP prompt; by default all")
     options = parser.parse_args()
     if options.only in (None, "ellipse"):
         on_ellipse(options.data, options.probes)
     if options.only in (None, "asap"):
         header = ["ASAP prompt", "Essays", "Validation QWK", "Test QWK", "Length, test QWK"]
-        print_table(header, on_asap(options.data))
+        print_table(header, on_asap(options.data, options.essays))
     if options.only in (None, "asap-gaming"):
-        print_table(PROBE_HEADER, gaming_on_asap(options.data, options.probes))
+        print_table(PROBE_HEADER, gaming_on_asap(options.data, options.essays, options.probes))
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from seamline.models.default.ridge import Doubles, blend, shards, solve
 from seamline.models.protocol import Progress
 
 # How much of each head's kernel comes from language use, meaning, surface counts and n-grams.
-HEADS = np.array([[1, 0, 0.5, 0], [0, 0.3, 1, 1]], np.float32)
+HEADS = np.array([[1, 0, 0.5, 0.25], [0.3, 0.2, 1, 0.5]], np.float32)
 _DENSE = ("language_use", "meaning", "surface")
 _MOST_DEVIATIONS = 5.0  # an odd text must not throw a prediction far
 _WAVES, _WAVE_NUMBER = 256, 0.45
