@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -64,7 +64,7 @@ class Scale:
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Scale":
-        return cls(**saved | {"names": tuple(saved["names"])})
+        return replace(cls(**saved), names=tuple(saved["names"]))
 
     @property
     def points(self) -> NDArray[np.float64]:
@@ -72,7 +72,7 @@ class Scale:
         if self.step is None:
             return np.empty(0)
         count = round((self.high - self.low) / self.step) + 1
-        return np.round(self.low + self.step * np.arange(count), _DIGITS)
+        return np.round(self.low + self.step * np.arange(count, dtype=np.float64), _DIGITS)
 
     @property
     def ordered(self) -> bool:

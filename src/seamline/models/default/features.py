@@ -27,7 +27,7 @@ _SENTENCES_A_CALL = 64
 class Features:
     """`repeated` and `unrelated` are the shares of the words that were set aside."""
 
-    language_use: Halves  # the mean and spread of the main encoder's states
+    language_use: Halves  # the main encoder's mean state, layer by layer
     meaning: Floats  # the mean sentence vector, at unit length
     sentences: Halves  # unit vectors, in order
     ngrams: Counts
@@ -55,11 +55,11 @@ def extract(
     kept, words = list(compress(repetition.fresh, related)), repetition.words[related]
     text = running_text(kept)
     states = cache.fetch(
-        ["states", main.signature, str(list(layers)), text], lambda: _moments(main, text)
+        ["states", main.signature, str(list(layers)), text], lambda: _mean_state(main, text)
     )
     meaning = (words + 1).astype(np.float32) @ vectors[related].astype(np.float32)
     return Features(
-        states["moments"].ravel(),
+        states["mean"].ravel(),
         meaning / (np.linalg.norm(meaning) + 1e-9),
         vectors[related],
         count_ngrams(text),
@@ -89,18 +89,15 @@ def _sentence_vectors(encoder: Encoder, texts: Sequence[str]) -> Arrays:
     return {"vectors": (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype("f2")}
 
 
-def _moments(encoder: Encoder, text: str) -> Arrays:
-    """The text is read in equal passes, and only running sums are kept."""
+def _mean_state(encoder: Encoder, text: str) -> Arrays:
+    """The text is read in equal passes, and only a running sum is kept."""
     words = text.split(" ")
     passes = math.ceil(len(words) / _WORDS_A_PASS)
-    count, total, squares = 0, np.zeros(1), np.zeros(1)
+    count, total = 0, np.zeros(1)
     for index in range(passes):
         passage = " ".join(words[len(words) * index // passes : len(words) * (index + 1) // passes])
         (encoded,) = encode_sentences(encoder, [passage])
         states = encoded.layers if encoded.special.all() else encoded.layers[:, ~encoded.special]
         count += states.shape[1]
         total = total + states.sum(1, np.float64)
-        squares = squares + np.square(states).sum(1, np.float64)
-    mean = total / count
-    spread = np.sqrt(np.maximum(squares / count - mean**2, 0))
-    return {"moments": np.stack([mean, spread]).astype(np.float16)}
+    return {"mean": (total / count).astype(np.float16)}

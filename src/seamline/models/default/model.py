@@ -39,9 +39,9 @@ class DefaultModel(Model[Features]):
         "ngrams": 20_000,
         "relatedness": 0.28,  # the cosine with the essay's topic below which text is set aside
         # Deductions in raters' standard deviations, for a share or a disorder of 1.
-        "repeated": 1.0,
-        "unrelated": 1.0,
-        "disorder": 0.4,
+        "repeated": 0.4,
+        "unrelated": 0.5,
+        "disorder": 0.35,
     }
 
     @classmethod
@@ -103,7 +103,7 @@ class DefaultModel(Model[Features]):
         return [reason for reason, applies in reasons.items() if applies]
 
     def save(self, folder: Path) -> None:
-        groups = {
+        groups: dict[str, dict[str, Any]] = {
             "views": self._regression.views.arrays,
             "regression": {
                 "weights": self._regression.weights,

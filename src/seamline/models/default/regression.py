@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -76,7 +77,7 @@ class Regression:
             kernels = [x @ x.T for x in np.split(design, np.cumsum(widths)[:-1], axis=1)]
             sizes = np.array([kernel.diagonal().mean() for kernel in kernels]).clip(1e-4)
             for head, shares in enumerate(HEADS / sizes):
-                kernel = sum(share * x for share, x in zip(shares, kernels, strict=True))
+                kernel = reduce(np.add, map(np.multiply, shares, kernels))
                 duals, predictions = solve(kernel, targets[rows] - level)
                 primal = np.repeat(shares, widths)[:, None] * (design.T @ duals.astype(np.float32))
                 weights[head] += primal / len(parts)
