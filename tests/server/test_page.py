@@ -61,7 +61,7 @@ def test_typing_updates_the_marks_to_match_the_library(page, example):
 
 def test_a_move_is_one_click_and_undo_restores_the_text(page, example):
     page.get_by_role("button", name="Try an example").click()
-    page.get_by_role("button", name="Move it").first.click()
+    page.get_by_role("button", name="Move it", exact=True).first.click()
     expect(page.get_by_label("Your text")).not_to_have_value(example)
     assert sorted(text_of(page).split()) == sorted(example.split())
     page.get_by_role("button", name="Undo").click()
