@@ -11,16 +11,15 @@ from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import least_squares
+from scipy.optimize import brentq
 from sklearn.linear_model import LogisticRegression
 
 from recipes.examples import NEXT
 from recipes.readings import Case, cases
-from seamline.seams.evidence import gather
 from seamline.seams.judge import Judge, Verdict
-from seamline.seams.model import CALIBRATION, Curve, judge_weights, variant
+from seamline.seams.model import CALIBRATION, Curve, Scale, judge_weights, variant
 from seamline.seams.reader import Role
-from seamline.seams.score import EDITED, SHUFFLED
+from seamline.seams.score import EDITED, credits, flow, leaning, score_of
 
 KINDS = {
     "intact": 600, "shuffled": 150, "intact_ending": 160, "misplaced_ending": 100,
@@ -28,7 +27,7 @@ KINDS = {
 }  # fmt: skip
 # The share of untouched sentences that each kind of flag may take. The frozen reader for other
 # languages sees less, so it needs more room to catch as many strays.
-FALSE_ALARMS = {"stray": 0.006, "misplaced": 0.004, "broken": 0.002}
+FALSE_ALARMS = {"stray": 0.006, "misplaced": 0.003, "broken": 0.0007}
 FALSE_ALARMS_BEYOND_ENGLISH = FALSE_ALARMS | {"stray": 0.018}
 
 
@@ -37,7 +36,7 @@ def calibrate(by_kind: dict[str, list[Case]], language: str, fast: bool) -> dict
 
     def verdicts(kinds: list[str]) -> list[Verdict]:
         chosen = [case for kind in kinds for case in by_kind[kind]]
-        return [judge(gather(x.passage, None if fast else x.reading)) for x in chosen]
+        return [judge(x.passage, None if fast else x.reading) for x in chosen]
 
     intact, shuffled = verdicts(["intact"]), verdicts(["shuffled"])
     roles = np.exp(np.concatenate([verdict.roles for verdict in intact]))
@@ -49,26 +48,22 @@ def calibrate(by_kind: dict[str, list[Case]], language: str, fast: bool) -> dict
     rates = FALSE_ALARMS if language == "en" else FALSE_ALARMS_BEYOND_ENGLISH
     flags = {name: float(np.quantile(doubts[name], 1 - rate)) for name, rate in rates.items()}
 
-    def misses(values: np.ndarray) -> list[float]:
-        curve = Curve(*values)
-        means = [
-            100 * np.mean([curve(x.odds).mean() for x in group]) for group in (intact, shuffled)
-        ]
-        return [means[0] - EDITED, means[1] - SHUFFLED]
+    typical_seam = credits(np.concatenate([flow(verdict) for verdict in intact])).mean()
+    typical = typical_seam, np.mean([leaning(verdict) for verdict in intact])
 
-    # A steeper curve would widen the gap only by making every seam all or nothing.
-    score = Curve(*least_squares(misses, [1, 0], bounds=([0.1, -10], [2, 10])).x)
+    def scores(group: list[Verdict], power: float) -> list[float]:
+        return [score_of(flow(x), leaning(x), Scale(*typical, power)) for x in group]
+
+    score = Scale(*typical, brentq(lambda x: np.mean(scores(intact, x)) - EDITED, 0.05, 50))
+    for name, group in ("edited", intact), ("shuffled", shuffled):
+        spread = np.percentile(scores(group, score.power), [2, 10, 50, 90]).round()
+        print(variant(language, fast), name, "percentiles 2, 10, 50, 90:", spread)
 
     endings = [kind for kind in KINDS if kind.endswith("_ending")]
     truth = [case.example.joins[-1] == NEXT for kind in endings for case in by_kind[kind]]
     line = LogisticRegression(class_weight="balanced")
     line.fit([verdict.odds[-1:] for verdict in verdicts(endings)], truth)
     follows = Curve(line.coef_[0, 0], line.intercept_[0])
-    print(
-        variant(language, fast),
-        "misses the score's anchors by",
-        np.round(misses([*asdict(score).values()]), 1),
-    )
     groups = {"flags": flags, "score": asdict(score), "follows": asdict(follows)}
     return {name: {k: round(float(v), 4) for k, v in x.items()} for name, x in groups.items()}
 

@@ -16,6 +16,21 @@ NEXT, SKIP, BACK, FAR, FOREIGN = map(int, Join)
 FITS, MISPLACED, STRAY = map(int, Role)
 UNKNOWN = -100
 NEAR = 4
+_LEANING = {
+    "he",
+    "she",
+    "it",
+    "they",
+    "this",
+    "that",
+    "these",
+    "and",
+    "but",
+    "i",
+    "we",
+    "you",
+    "so",
+}
 
 
 @dataclass(frozen=True)
@@ -51,6 +66,16 @@ def distant(document: list[Line], lines: list[Line], position: int) -> list[Line
     return [x for x in document if x.index not in inside and abs(x.index - anchor + 0.5) > NEAR + 1]
 
 
+def _aside(prose: Prose, host: list[Line], rng: Random) -> Line:
+    """A short remark from any genre. Short sentences are otherwise nearly always innocent."""
+    longest = rng.choice([8, 8, 12, 20])
+    while True:
+        [line] = prose.foreign(prose.genre(GENRE_SHARES, rng), host, 1, rng)
+        words = line.text.lower().split()
+        if 2 < len(words) <= longest and '"' not in line.text and words[0] not in _LEANING:
+            return line
+
+
 def draw(prose: Prose, kind: str, length: int, rng: Random, genre: str | None = None) -> Example:
     """Draw a passage of about `length` sentences and damage it in the named way."""
     genre = genre or prose.genre(GENRE_SHARES, rng)
@@ -63,6 +88,10 @@ def draw(prose: Prose, kind: str, length: int, rng: Random, genre: str | None = 
         strays = prose.foreign(genre, document, 1 if kind == "foreign" else rng.randint(2, 4), rng)
         lines = damage.insert(lines, strays, position)
         intruders = dict.fromkeys(strays, STRAY if len(strays) < length else UNKNOWN)
+    elif kind in ("aside", "jumble"):
+        strays = [_aside(prose, document, rng) for _ in range(1 if kind == "aside" else length + 1)]
+        lines = damage.insert(lines, strays, position) if kind == "aside" else lines[:4] + strays
+        intruders = dict.fromkeys(strays, STRAY)
     elif kind == "misplaced" and (candidates := distant(document, lines, position)):
         stray = rng.choice(candidates)
         lines, intruders = damage.insert(lines, [stray], position), {stray: MISPLACED}

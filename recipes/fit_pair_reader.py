@@ -65,7 +65,7 @@ def main() -> None:
         reader_weights(None),
         {"reads": "pairs", "encoder": MBERT.name, "revision": MBERT.revision, "depth": str(DEPTH)},
     )
-    print(f"{len(pairs)} pairs, C {head.C_}, accuracy {head.score(states, joins):.3f}")
+    print(f"{len(pairs)} pairs, C {head.C_}")
 
 
 if __name__ == "__main__":

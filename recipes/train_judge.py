@@ -22,7 +22,7 @@ from seamline.seams.reader import Join, Role
 
 KINDS = {
     "intact": 700, "misplaced": 750, "foreign": 550, "moved": 450, "shuffled": 250,
-    "foreign_run": 200, "extract": 100, "dropped": 100,
+    "foreign_run": 200, "extract": 100, "dropped": 100, "aside": 400, "jumble": 100,
 }  # fmt: skip
 MEMBERS, WIDTH, EPOCHS, BATCH = 3, 32, 14, 32
 

@@ -1,6 +1,6 @@
 """Stage 1: fine-tune ALBERT's one shared layer to judge every seam of a window in one pass.
 
-python -m recipes.tune_reader DATA OUTPUT.safetensors
+python -m recipes.tune_reader DATA
 """
 
 import argparse
@@ -20,6 +20,7 @@ from recipes.examples import NEXT, UNKNOWN, Example, draw, with_typos
 from recipes.prose import Prose
 from seamline.encoders.catalogue import ALBERT
 from seamline.seams.packing import ends_of, pack
+from seamline.seams.reader import reader_weights
 
 DEPTH = 10  # the last two passes of the pretrained model serve word prediction, not order
 KINDS = {
@@ -158,7 +159,6 @@ def save(student: Student, original: dict[str, torch.Tensor], path: Path) -> Non
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("output", type=Path)
     parser.add_argument("--steps", type=int, default=2200)
     options = parser.parse_args()
 
@@ -205,7 +205,7 @@ def main() -> None:
                 f"{step} steps, {minutes:.1f} min, AUC {validate(student, checks, pool):.3f}",
                 flush=True,
             )
-            save(student, original, options.output)
+    save(student, original, reader_weights("en"))
 
 
 if __name__ == "__main__":

@@ -13,11 +13,12 @@ from seamline.encoders.workers import ordered_map
 from seamline.errors import SeamlineError
 from seamline.records import Analysis, JudgedSentence, Segment
 from seamline.seams.evidence import Passage, unit
-from seamline.seams.flags import judge_seams
+from seamline.seams.flags import judge_seams, settle, stray_sentences
 from seamline.seams.memory import Memory
 from seamline.seams.model import VERSION, SeamModel
 from seamline.seams.moves import suggest_moves
-from seamline.seams.score import band_of, score_of
+from seamline.seams.repetition import find_repeats
+from seamline.seams.score import band_of, flow, leaning, score_of
 from seamline.text.document import Document
 from seamline.text.language import language_code
 from seamline.text.parse import parse, parse_sentences
@@ -98,9 +99,11 @@ class Checker:
         structure = analyse_structure(document, encoded, pipeline.settings)
         passage = Passage(document.sentences, unit([sentence.vector for sentence in encoded]))
         model = pipeline.seams
-        [verdict] = model.judge([passage])
-        seams, odds = judge_seams(passage, verdict, model.calibration, sees_order=not self.fast)
-        score = score_of(odds, model.calibration)
+        repeats = find_repeats(passage)
+        verdict = model.judge_text(passage, repeats)
+        seams = judge_seams(passage, verdict, repeats, model.calibration)
+        odds = settle(flow(verdict), passage, repeats)
+        score = round(score_of(odds, leaning(verdict), model.calibration.score), 1)
         return Analysis(
             id,
             "ok",
@@ -110,7 +113,7 @@ class Checker:
             language=document.language,
             sentences=_judged_sentences(document, structure),
             seams=seams,
-            segments=tuple(Segment(x.first, x.last, x.parent, x.topic) for x in structure.segments),
+            segments=_segments(document, structure, stray_sentences(seams)),
             moves=suggest_moves(passage, verdict, seams, model) if moves else None,
             notes=pipeline.notes,
             signature=pipeline.signature,
@@ -169,6 +172,17 @@ def _judged_sentences(document: Document, structure: Structure) -> tuple[JudgedS
         )
         for sentence, focus, transition in rows
     )
+
+
+def _segments(document: Document, structure: Structure, strays: set[int]) -> tuple[Segment, ...]:
+    """A stray sentence's words stand out, but must not name the topic that it interrupts."""
+    segments = []
+    for segment in structure.segments:
+        members = range(segment.first, segment.last + 1)
+        own = " ".join(document.sentences[x].plain for x in members if x not in strays).lower()
+        topic = tuple(word for word in segment.topic if word.lower() in own) or segment.topic
+        segments.append(Segment(segment.first, segment.last, segment.parent, topic))
+    return tuple(segments)
 
 
 @cache

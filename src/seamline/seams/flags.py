@@ -9,14 +9,13 @@ from seamline.seams.evidence import REACH, Passage
 from seamline.seams.judge import Verdict
 from seamline.seams.model import Calibration, Curve
 from seamline.seams.reader import Join, Role
-from seamline.seams.repetition import find_repeats
 from seamline.text.document import Sentence
 
 _QUOTED_WORDS = 6
 _SURE_REASON = 0.7  # the share of the doubt that one reason needs before it is named
 _UNRELATED = 0.2  # the highest cosine between a stray paragraph's sentences and the others
 # Log-odds for the two kinds of seam that the text's form settles, whatever the model says.
-_ANNOUNCED, _REPEATED = 1.0, -4.0
+_ANNOUNCED, _REPEATED = 1.4, -4.0
 
 Finding = tuple[Flag, str, tuple[int, int]]
 
@@ -28,9 +27,9 @@ def quote(sentence: Sentence) -> str:
     return f"“{opening.rstrip(',;:')}…”" if len(words) > _QUOTED_WORDS else f"“{opening}”"
 
 
-def settled_odds(passage: Passage, verdict: Verdict, repeats: dict[int, int]) -> np.ndarray:
-    """The judge's log-odds, after what headings, dialogue and repetition say."""
-    odds = verdict.odds
+def settle(odds: np.ndarray, passage: Passage, repeats: dict[int, int]) -> np.ndarray:
+    """The seams' log-odds, after what headings, dialogue and repetition say."""
+    odds = odds.copy()
     announced = np.array([is_announced(passage.sentences, i) for i in range(1, len(passage))])
     odds[announced] = np.maximum(odds[announced], _ANNOUNCED)
     repeated = [index - 1 for index in repeats]
@@ -52,27 +51,29 @@ def is_announced(sentences: Sequence[Sentence], index: int) -> bool:
 
 
 def judge_seams(
-    passage: Passage, verdict: Verdict, calibration: Calibration, *, sees_order: bool
-) -> tuple[tuple[Seam, ...], np.ndarray]:
-    """Return the seams, with one flag for each cause, and their log-odds."""
-    repeats = find_repeats(passage)
-    odds = settled_odds(passage, verdict, repeats)
-    strengths = Curve()(odds)
-    findings = _Findings(passage, verdict, calibration, sees_order).collect(repeats)
-    seams = tuple(
+    passage: Passage, verdict: Verdict, repeats: dict[int, int], calibration: Calibration
+) -> tuple[Seam, ...]:
+    """The seams, with one flag for each cause."""
+    strengths = Curve()(settle(verdict.odds, passage, repeats))
+    findings = _Findings(passage, verdict, calibration).collect(repeats)
+    return tuple(
         Seam(index, round(float(strength), 4), *findings.get(index, ()))
         for index, strength in enumerate(strengths, 1)
     )
-    return seams, odds
+
+
+def stray_sentences(seams: Sequence[Seam]) -> set[int]:
+    """The sentences flagged as off topic."""
+    spans = (seam.about for seam in seams if seam.flag == "off_topic" and seam.about)
+    return {index for first, last in spans for index in range(first, last + 1)}
 
 
 class _Findings:
     """Findings by seam. An intruder weakens the seams on both its sides, but is reported once."""
 
-    def __init__(
-        self, passage: Passage, verdict: Verdict, calibration: Calibration, sees_order: bool
-    ) -> None:
-        self._passage, self._limits, self._sees_order = passage, calibration, sees_order
+    def __init__(self, passage: Passage, verdict: Verdict, calibration: Calibration) -> None:
+        self._passage, self._limits = passage, calibration
+        self._sees_order = verdict.reading is not None
         self._sentences = passage.sentences
         self._roles = np.exp(verdict.roles)
         self._joins = np.exp(np.vstack([verdict.joins[:1], verdict.joins]))  # by the sentence after
@@ -118,7 +119,7 @@ class _Findings:
         sides = [x for x in (index, index + 1) if 0 < x < len(self._sentences)]
         if self._explained.issuperset(sides) or self._found.get(max(index, 1)):
             return
-        if self._is_excused(index, sides):
+        if self._is_excused(index, sides) or self._joins[sides, Join.NEXT].min() > 0.5:
             return
         opening = quote(self._sentences[index])
         if is_stray and stray > misplaced:
@@ -132,7 +133,7 @@ class _Findings:
             )
             it = "it" if first == last else "them"
             message = (
-                f"{subject} about something else than the text around {it}. "
+                f"{subject} about something other than the text around {it}. "
                 f"Cut {it}, or say how the two connect."
             )
             self._report(first, last, "off_topic", message)

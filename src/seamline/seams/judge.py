@@ -7,7 +7,8 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from seamline.encoders.protocol import Floats
-from seamline.seams.reader import Join, log_softmax
+from seamline.seams.evidence import Passage, gather
+from seamline.seams.reader import Join, Reading, log_softmax
 
 LAYERS = 2  # each sees one sentence further on both sides
 
@@ -18,6 +19,7 @@ class Verdict:
 
     joins: np.ndarray
     roles: np.ndarray
+    reading: Reading | None
 
     @property
     def odds(self) -> np.ndarray:
@@ -33,8 +35,8 @@ class Judge:
     def __init__(self, weights: Path) -> None:
         self._arrays = load_file(weights)
 
-    def __call__(self, evidence: Floats) -> Verdict:
-        rows = (evidence - self._arrays["centre"]) / self._arrays["spread"]
+    def __call__(self, passage: Passage, reading: Reading | None) -> Verdict:
+        rows = (gather(passage, reading) - self._arrays["centre"]) / self._arrays["spread"]
         hidden = np.maximum(self._linear("embed", rows[None]), 0)
         for layer in range(LAYERS):
             edge = np.zeros_like(hidden[:, :1])
@@ -42,7 +44,8 @@ class Judge:
             three = np.concatenate([padded[:, :-2], hidden, padded[:, 2:]], axis=2)
             hidden = hidden + np.maximum(self._linear(f"mix{layer}", three), 0)
         logits = self._linear("decide", hidden).mean(0, dtype=np.float64)
-        return Verdict(log_softmax(logits[1:, : len(Join)]), log_softmax(logits[:, len(Join) :]))
+        joins, roles = logits[1:, : len(Join)], logits[:, len(Join) :]
+        return Verdict(log_softmax(joins), log_softmax(roles), reading)
 
     def _linear(self, name: str, rows: Floats) -> Floats:
         weight, bias = self._arrays[f"{name}.weight"], self._arrays[f"{name}.bias"]

@@ -1,16 +1,17 @@
 """The seam model for one language: the reader, the judge and their calibration."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
-from seamline.seams.evidence import Passage, gather
+from seamline.seams.evidence import Passage
 from seamline.seams.judge import Judge, Verdict
-from seamline.seams.reader import WEIGHTS, open_reader, reader_weights
+from seamline.seams.reader import WEIGHTS, Reading, open_reader, reader_weights
 
 VERSION = 1  # raise it with every change to the shipped weights
 CALIBRATION = WEIGHTS / "calibration.json"
@@ -29,13 +30,22 @@ class Curve:
 
 
 @dataclass(frozen=True, slots=True)
+class Scale:
+    """What is typical of edited prose, and the power that puts its mean score where it belongs."""
+
+    typical_seam: float
+    typical_leaning: float
+    power: float
+
+
+@dataclass(frozen=True, slots=True)
 class Calibration:
-    """The probabilities above which a finding is flagged, and the curves for two results."""
+    """The probabilities above which a finding is flagged, and the scales of two results."""
 
     stray: float
     misplaced: float
     broken: float
-    score: Curve
+    score: Scale
     follows: Curve
 
 
@@ -52,7 +62,7 @@ def judge_weights(language: str, fast: bool) -> Path:
 def _calibrations() -> dict[str, Calibration]:
     stored = json.loads(CALIBRATION.read_text(encoding="utf-8"))
     return {
-        name: Calibration(**x["flags"], score=Curve(**x["score"]), follows=Curve(**x["follows"]))
+        name: Calibration(**x["flags"], score=Scale(**x["score"]), follows=Curve(**x["follows"]))
         for name, x in stored.items()
     }
 
@@ -70,6 +80,21 @@ class SeamModel:
 
     def judge(self, passages: Sequence[Passage]) -> list[Verdict]:
         if self.reader is None:
-            return [self._judge(gather(passage, None)) for passage in passages]
+            return [self._judge(passage, None) for passage in passages]
         readings = self.reader.read_many([passage.plains for passage in passages])
-        return [self._judge(gather(*both)) for both in zip(passages, readings, strict=True)]
+        return [self._judge(*both) for both in zip(passages, readings, strict=True)]
+
+    def judge_text(self, passage: Passage, repeats: Collection[int]) -> Verdict:
+        """Judge a text without its repeated sentences, which would make the originals look moved.
+
+        A repeat gets a copy of the verdict on the sentence before it.
+        """
+        kept = np.array([index < 2 or index not in repeats for index in range(len(passage))])
+        fresh = Passage(list(compress(passage.sentences, kept)), passage.vectors[kept])
+        [verdict] = self.judge([passage if kept.all() else fresh])
+        rows = np.cumsum(kept) - 1
+        seams, reading = rows[1:] - 1, verdict.reading
+        if reading is not None:
+            by_sentence = (x[rows] for x in (reading.roles, reading.opens, reading.states))
+            reading = Reading(reading.joins[seams], *by_sentence)
+        return Verdict(verdict.joins[seams], verdict.roles[rows], reading)

@@ -8,7 +8,7 @@ import numpy as np
 
 from seamline.records import Move, Seam
 from seamline.seams.evidence import Passage
-from seamline.seams.flags import is_announced, quote
+from seamline.seams.flags import is_announced, quote, stray_sentences
 from seamline.seams.judge import Verdict
 from seamline.seams.model import SeamModel
 from seamline.seams.reader import Role
@@ -61,31 +61,33 @@ def suggest_moves(
     passage: Passage, verdict: Verdict, seams: Sequence[Seam], model: SeamModel
 ) -> tuple[Move, ...]:
     """The confirmed moves, best first. No two touch the same seam, so each holds by itself."""
+    strays = stray_sentences(seams)
     suspects = _suspects(passage, verdict, seams)
-    gains = try_moves(passage, verdict, suspects, model)
+    # Any sentence would improve the seams beside a stray, without belonging there.
+    barred = strays | {index + 1 for index in strays}
+    trials = [Trial(x, None) for x in suspects if x in strays and not strays & {x - 1, x + 1}]
+    trials += [
+        Trial(source, gap)
+        for source in suspects
+        if source not in strays
+        for gap in _places(passage, verdict.odds, source, barred)
+    ]
+    gains = try_moves(passage, verdict, trials, model)
     moves = []
     touched: set[tuple[int, int]] = set()
-    strays = {seam.sentence for seam in seams if seam.flag == "off_topic"}
-    # A place for the sentence beats cutting it, whatever the gains.
-    for trial in sorted(gains, key=lambda x: (x.gap is None, -gains[x])):
+    for trial in sorted(trials, key=lambda x: -gains[x]):
         parted = trial.neighbours(len(passage))[0]
-        is_stray = (
-            max(trial.source, 1) in strays and verdict.roles[trial.source].argmax() == Role.STRAY
-        )
-        if is_stray != (trial.gap is None) or gains[trial] < CLEAR_GAIN or touched & set(parted):
-            continue
-        touched.update(parted)
-        moves.append(_describe(passage, trial, gains[trial]))
-    return tuple(sorted(moves, key=lambda move: -move.gain))
+        if gains[trial] >= CLEAR_GAIN and touched.isdisjoint(parted):
+            touched.update(parted)
+            moves.append(_describe(passage, trial, gains[trial]))
+    return tuple(moves)
 
 
 def try_moves(
-    passage: Passage, verdict: Verdict, suspects: Sequence[int], model: SeamModel
+    passage: Passage, verdict: Verdict, trials: Sequence[Trial], model: SeamModel
 ) -> dict[Trial, float]:
     """Read the text as each shortlisted move would leave it, and return the gains."""
     count, odds = len(passage), verdict.odds
-    trials = [Trial(x, gap) for x in suspects for gap in _places(passage, odds, x)]
-    trials += [Trial(x, None) for x in suspects if verdict.roles[x].argmax() == Role.STRAY]
     excerpts = list({excerpt: None for trial in trials for excerpt in trial.excerpts(count)})
     verdicts = dict(zip(excerpts, model.judge([passage.pick(x) for x in excerpts]), strict=True))
     typical = float(np.median(odds))  # stands in for a seam that one side has and the other lacks
@@ -121,7 +123,7 @@ def _suspects(passage: Passage, verdict: Verdict, seams: Sequence[Seam]) -> list
     ][: min(_MOST_SUSPECTS, 3 + len(sentences) // 15)]
 
 
-def _places(passage: Passage, odds: np.ndarray, source: int) -> Iterator[int]:
+def _places(passage: Passage, odds: np.ndarray, source: int, barred: set[int]) -> Iterator[int]:
     """The likeliest gaps: between sentences like this one, and where the text is weak."""
     cosines = np.vecdot(passage.vectors, passage.vectors[source])
     sides = np.concatenate([cosines[:1], cosines, cosines[-1:]])
@@ -130,7 +132,7 @@ def _places(passage: Passage, odds: np.ndarray, source: int) -> Iterator[int]:
     gaps = (
         gap
         for gap in np.argsort(-appeal, kind="stable").tolist()
-        if gap not in (source, source + 1) and _is_open(passage, gap)
+        if gap not in {source, source + 1, *barred} and _is_open(passage, gap)
     )
     return islice(gaps, _PLACES)
 
@@ -144,9 +146,9 @@ def _is_open(passage: Passage, gap: int) -> bool:
 def _describe(passage: Passage, trial: Trial, gain: float) -> Move:
     opening = quote(passage.sentences[trial.source])
     if trial.gap is None:
-        message = f"{opening} fits nowhere in this text, which reads better without it."
+        message = f"The text reads better without {opening}"
         return Move(trial.source, None, round(gain, 2), message)
-    place = f"after {quote(passage.sentences[trial.gap - 1])}" if trial.gap else "at the start"
+    place = f"after {quote(passage.sentences[trial.gap - 1])}" if trial.gap else "at the start."
     target = trial.gap - (trial.gap > trial.source)
     return Move(trial.source, target, round(gain, 2), f"{opening} reads better {place}")
 

@@ -39,7 +39,7 @@ def misspell(text: str, rng: Random, rate: float) -> str:
         if len(word) < 4 or not word.isalpha() or rng.random() >= rate:
             return word
         at = rng.randrange(1, len(word) - 1)
-        first, second = word[at : at + 2]
+        first, second = word[at], word[at + 1]
         typed = [second, first * 2 + second, second + first, rng.choice(ascii_lowercase) + second]
         return word[:at] + rng.choice(typed) + word[at + 2 :]
 
