@@ -41,7 +41,7 @@ class DefaultModel(Model[Features]):
         # Deductions in raters' standard deviations, for a share or a disorder of 1.
         "repeated": 0.4,
         "unrelated": 0.5,
-        "disorder": 0.35,
+        "disorder": 0.4,
     }
 
     @classmethod
