@@ -4,6 +4,7 @@ import shutil
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,16 +14,13 @@ from seamline.encoders.cache import Cache
 from seamline.encoders.catalogue import ALBERT, MBERT, EncoderSpec
 from seamline.encoders.protocol import Floats
 from seamline.models.calibration import Odds, Stretch
-from seamline.models.pairs.wording import shared_wording
 from seamline.models.pairs.judges import CrossEncoder, SeamReader
 from seamline.models.pairs.pair import Pair
+from seamline.models.pairs.wording import shared_wording
 from seamline.models.protocol import Examples, Model, Output, Progress, Row, Setup
 from seamline.models.scale import Scale
 from seamline.seams.reader import reader_weights
 
-# How freely each view may be weighted. The pretrained odds cost least, so with few rows the model
-# stays close to them, and the wide state comes into play as rows are added.
-FREEDOM = {"odds": 1.0, "state": 0.4, "wording": 0.2}
 _PENALTY = 5.0
 _MOST_DEVIATIONS = 5.0
 _REGRESSION, _READER = "regression.safetensors", "reader.safetensors"
@@ -35,10 +33,14 @@ class Evidence:
 
     @property
     def vector(self) -> Floats:
-        return np.concatenate([self.views[name] for name in FREEDOM])
+        return np.concatenate([*self.views.values()])
 
 
 class DefaultPairModel(Model[Evidence]):
+    # How freely each view may be weighted. The pretrained odds cost least, so with few rows the
+    # model stays close to them, and the wide state comes into play as rows are added.
+    freedom: ClassVar = {"odds": 1.0, "state": 0.4, "wording": 0.2}
+
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         tuned = setup.language == "en" and setup.encoders["main"] == ALBERT
@@ -74,10 +76,10 @@ class DefaultPairModel(Model[Evidence]):
         from sklearn.model_selection import KFold, cross_val_predict
 
         rows = np.array([x.vector for x in train.features])
-        widths = [len(train.features[0].views[name]) for name in FREEDOM]
         self._mean, spread = rows.mean(0), rows.std(0)
         self._factor = (spread > 1e-5) / spread.clip(1e-5)
-        freedom = np.repeat(np.array([*FREEDOM.values()]) / np.sqrt(widths), widths)
+        widths = {name: len(view) for name, view in train.features[0].views.items()}
+        freedom = np.concatenate([np.full(n, self.freedom[x] / n**0.5) for x, n in widths.items()])
         design = self._standard(rows) * freedom
         targets = train.targets[:, None]
         wanted = targets if scale.ordered else (targets == scale.points).astype(np.float64)

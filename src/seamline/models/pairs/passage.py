@@ -1,5 +1,7 @@
 """Ratings of whole passages, learnt from what the default pair model finds at each seam."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from seamline.encoders.cache import Cache
@@ -12,6 +14,9 @@ _SENTENCES_BEFORE = 3
 
 class PassageModel(DefaultPairModel):
     """For raters who judge flow alone. Essay raters mostly reward command of the language."""
+
+    # People's ratings lie further from the pretrained odds than labels of what came next do.
+    freedom: ClassVar = DefaultPairModel.freedom | {"state": 1.5}
 
     def read(self, row: Row, cache: Cache) -> Evidence:
         assert row.document
