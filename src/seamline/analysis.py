@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 
 from seamline.centering.settings import settings_for
@@ -129,10 +130,10 @@ class Checker:
         if not (before and after and whole.language):
             return None
         before = before[-_CONTEXT_SENTENCES:]
-        sentences = [*before, *after[:_CONTEXT_SENTENCES]]
+        sentences = [replace(x, paragraph=0) for x in (*before, *after[:_CONTEXT_SENTENCES])]
         pipeline = self._pipeline(whole.language)
         vectors = unit([x.vector for x in pipeline.encode([x.plain for x in sentences])])
-        [verdict] = pipeline.seams.judge([Passage(sentences, vectors).pick(range(len(sentences)))])
+        [verdict] = pipeline.seams.judge([Passage(sentences, vectors)])
         return round(float(pipeline.seams.calibration.follows(verdict.odds[len(before) - 1])), 4)
 
     def _parse(self, text: Text) -> Document:

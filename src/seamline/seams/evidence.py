@@ -1,14 +1,14 @@
 """What the judge knows about each sentence and the seam before it, as one row of numbers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from seamline.encoders.protocol import Floats
-from seamline.seams.reader import Join, Reading
+from seamline.seams.reader import Join, Reading, sound_odds
 from seamline.text.document import Sentence
 
 REACH = 24  # sentences on each side that count as the rest of the text
@@ -26,11 +26,6 @@ class Passage:
 
     def __len__(self) -> int:
         return len(self.sentences)
-
-    def pick(self, indices: Sequence[int]) -> "Passage":
-        """These sentences in this order, as one paragraph."""
-        sentences = [replace(self.sentences[index], paragraph=0) for index in indices]
-        return Passage(sentences, self.vectors[list(indices)])
 
     @property
     def plains(self) -> list[str]:
@@ -71,7 +66,7 @@ def gather(passage: Passage, reading: Reading | None) -> Floats:
     columns = [*_topic(passage), *_shared_words(passage.sentences), *_shape(passage)]
     if reading is not None:
         joins = np.vstack([np.zeros((1, len(Join))), reading.joins])
-        odds = joins[:, Join.NEXT] - np.logaddexp.reduce(joins[:, Join.NEXT + 1 :], axis=1)
+        odds = sound_odds(joins)
         odds[0] = np.nan
         logs = np.hstack([joins, reading.roles, reading.opens]).clip(-_SUREST)
         columns += [_known(odds), _mean(_around(odds)), *logs.T, *np.exp(logs.T)]

@@ -8,7 +8,7 @@ from safetensors.numpy import load_file
 
 from seamline.encoders.protocol import Floats
 from seamline.seams.evidence import Passage, gather
-from seamline.seams.reader import Join, Reading, log_softmax
+from seamline.seams.reader import Join, Reading, log_softmax, sound_odds
 
 LAYERS = 2  # each sees one sentence further on both sides
 
@@ -24,9 +24,7 @@ class Verdict:
     @property
     def odds(self) -> np.ndarray:
         """The log-odds that each seam is sound."""
-        broken = np.logaddexp.reduce(self.joins[:, Join.NEXT + 1 :], axis=1)
-        odds: np.ndarray = self.joins[:, Join.NEXT] - broken
-        return odds
+        return sound_odds(self.joins)
 
 
 class Judge:

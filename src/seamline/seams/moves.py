@@ -1,8 +1,9 @@
 """Suggested moves: shortlist places by topic, and keep one only if the seam model confirms it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
+from math import log
 
 import numpy as np
 
@@ -12,15 +13,21 @@ from seamline.seams.flags import is_announced, quote, stray_sentences
 from seamline.seams.judge import Verdict
 from seamline.seams.model import SeamModel
 from seamline.seams.reader import Role
+from seamline.seams.score import credits, flow
 from seamline.text.document import Document
 from seamline.text.sentences import ends_sentence
 
-SUSPICION = 0.1  # the least probability of being out of place that earns a search
-CLEAR_GAIN = 4.0  # in summed log-odds, over the three seams that a move changes
-_PLACES = 4
+_SUSPICION = 0.2  # the least probability of being out of place that earns a search
+# Gains are in log-odds, summed over the seams around a change. The bar rises for a sentence that
+# looked less out of place. These values leave nine untouched passages in ten alone.
+_CLEAR_GAIN, _DOUBT_WEIGHT, _CLEAR_CUT = 7.3, 2.0, 1.0
+_PLACES = 5
 _MOST_SUSPECTS = 20
-_CONTEXT = 4  # sentences read on each side of a changed seam
+_CONTEXT = 6  # sentences read on each side of a changed seam
 _WEAK_SEAM_PULL = 0.06  # in cosine per log-odd: a sentence is often missed where it came from
+
+
+Order = tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,29 +37,24 @@ class Trial:
     source: int
     gap: int | None
 
-    def neighbours(self, count: int) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
-        """The pairs of sentences that this parts, and those that it joins."""
-        source, gap = self.source, self.gap
-        parted = [(source - 1, source), (source, source + 1)]
-        joined = [(source - 1, source + 1)]
-        if gap is not None:
-            parted.append((gap - 1, gap))
-            joined += [(gap - 1, source), (source, gap)]
-        old, new = ([x for x in pairs if x[0] >= 0 and x[1] < count] for pairs in (parted, joined))
-        return old, new
+    @property
+    def seams(self) -> set[int]:
+        """The seams that this breaks, by the sentence after each."""
+        return {self.source, self.source + 1, self.source if self.gap is None else self.gap}
 
-    def excerpts(self, count: int) -> list[tuple[int, ...]]:
-        """The stretches of the rearranged text that hold its new seams."""
+    def excerpts(self, count: int) -> list[tuple[Order, Order]]:
+        """The stretches around the change, each as it is and as it would be."""
 
-        def stretch(first: int, last: int) -> tuple[int, ...]:
+        def stretch(first: int, last: int) -> tuple[Order, Order]:
+            start, stop = max(0, first - _CONTEXT), min(count, last + _CONTEXT)
             order = []
-            for index in range(max(0, first - _CONTEXT), min(count, last + _CONTEXT) + 1):
+            for index in range(start, stop + 1):
                 order += [self.source] * (index == self.gap)
-                order += [index] * (index not in (self.source, count))
-            return tuple(order)
+                order += [index] * (index not in (self.source, stop))
+            return tuple(range(start, stop)), tuple(order)
 
         first, last = sorted((self.source, self.source if self.gap is None else self.gap))
-        if last - first <= _CONTEXT + 2:
+        if last - first <= _CONTEXT + 3:
             return [stretch(first, last)]
         return [stretch(first, first), stretch(last, last)]
 
@@ -62,57 +64,64 @@ def suggest_moves(
 ) -> tuple[Move, ...]:
     """The confirmed moves, best first. No two touch the same seam, so each holds by itself."""
     strays = stray_sentences(seams)
-    suspects = _suspects(passage, verdict, seams)
-    # Any sentence would improve the seams beside a stray, without belonging there.
-    barred = strays | {index + 1 for index in strays}
+    doubts = 1 - np.exp(verdict.roles[:, Role.FITS])
+    suspects = _suspects(passage, doubts, seams)
     trials = [Trial(x, None) for x in suspects if x in strays and not strays & {x - 1, x + 1}]
-    trials += [
-        Trial(source, gap)
-        for source in suspects
-        if source not in strays
-        for gap in _places(passage, verdict.odds, source, barred)
-    ]
-    gains = try_moves(passage, verdict, trials, model)
+    if verdict.reading is not None:  # without a sense of order, no place can be confirmed
+        # Any sentence would improve the seams beside a stray, without belonging there.
+        barred = strays | {index + 1 for index in strays}
+        trials += [Trial(x, gap) for x in suspects for gap in _places(passage, verdict, x, barred)]
+    gains = _try_out(trials, passage, model)
+
+    def margin(trial: Trial) -> float:
+        if trial.gap is None:
+            return gains[trial] - _CLEAR_CUT
+        return gains[trial] - _CLEAR_GAIN + _DOUBT_WEIGHT * log(doubts[trial.source])
+
     moves = []
-    touched: set[tuple[int, int]] = set()
-    for trial in sorted(trials, key=lambda x: -gains[x]):
-        parted = trial.neighbours(len(passage))[0]
-        if gains[trial] >= CLEAR_GAIN and touched.isdisjoint(parted):
-            touched.update(parted)
+    touched: set[int] = set()
+    for trial in sorted(trials, key=lambda x: (x.gap is None, -margin(x))):
+        if margin(trial) >= 0 and touched.isdisjoint(trial.seams):
+            touched |= trial.seams
             moves.append(_describe(passage, trial, gains[trial]))
     return tuple(moves)
 
 
-def try_moves(
-    passage: Passage, verdict: Verdict, trials: Sequence[Trial], model: SeamModel
-) -> dict[Trial, float]:
-    """Read the text as each shortlisted move would leave it, and return the gains."""
-    count, odds = len(passage), verdict.odds
-    excerpts = list({excerpt: None for trial in trials for excerpt in trial.excerpts(count)})
-    verdicts = dict(zip(excerpts, model.judge([passage.pick(x) for x in excerpts]), strict=True))
-    typical = float(np.median(odds))  # stands in for a seam that one side has and the other lacks
+def _try_out(trials: Sequence[Trial], passage: Passage, model: SeamModel) -> dict[Trial, float]:
+    """The gain of each trial. Both versions are read as excerpts, so that like meets like."""
+    pairs = {trial: trial.excerpts(len(passage)) for trial in trials}
+    orders = list({order: None for found in pairs.values() for pair in found for order in pair})
+    verdicts = model.judge([_rearranged(passage, order) for order in orders])
+    odds = dict(zip(orders, map(flow, verdicts), strict=True))
     gains = {}
-    for trial in trials:
-        after = {
-            (excerpt[index], excerpt[index + 1]): value
-            for excerpt in trial.excerpts(count)
-            for index, value in enumerate(verdicts[excerpt].odds)
-        }
-        parted, joined = trial.neighbours(count)
-        gained = sum(after[pair] - typical for pair in joined)
-        gains[trial] = float(gained - sum(odds[first] - typical for first, _ in parted))
+    for trial, found in pairs.items():
+        old, new = (np.concatenate([odds[x] for x in side]) for side in zip(*found, strict=True))
+        if trial.gap is None:
+            # Beside a stray, every other seam looks surer than it is; probabilities level that.
+            old, new = credits(old), credits(new)
+        gains[trial] = float(new.sum() - old.sum())
     return gains
 
 
-def _suspects(passage: Passage, verdict: Verdict, seams: Sequence[Seam]) -> list[int]:
+def _rearranged(passage: Passage, order: Order) -> Passage:
+    """A sentence out of its sequence joins the paragraph before it, as `apply_move` has it."""
+    sentences = [passage.sentences[index] for index in order]
+    for at in range(1, len(order)):
+        previous = order[at - 1]
+        interrupts = order[at + 1] == previous + 1 if at + 1 < len(order) else order[at] < previous
+        if interrupts:
+            sentences[at] = replace(sentences[at], paragraph=sentences[at - 1].paragraph)
+    return Passage(sentences, passage.vectors[list(order)])
+
+
+def _suspects(passage: Passage, doubts: np.ndarray, seams: Sequence[Seam]) -> list[int]:
     sentences = passage.sentences
     if len(sentences) < 3:
         return []
-    doubt = 1 - np.exp(verdict.roles[:, Role.FITS])
     return [
         index
-        for index in np.argsort(-doubt, kind="stable").tolist()
-        if doubt[index] > SUSPICION
+        for index in np.argsort(-doubts, kind="stable").tolist()
+        if doubts[index] > _SUSPICION
         and ends_sentence(
             sentences[index].plain
         )  # a loose clause would fuse with its new neighbour
@@ -123,11 +132,11 @@ def _suspects(passage: Passage, verdict: Verdict, seams: Sequence[Seam]) -> list
     ][: min(_MOST_SUSPECTS, 3 + len(sentences) // 15)]
 
 
-def _places(passage: Passage, odds: np.ndarray, source: int, barred: set[int]) -> Iterator[int]:
+def _places(passage: Passage, verdict: Verdict, source: int, barred: set[int]) -> Iterator[int]:
     """The likeliest gaps: between sentences like this one, and where the text is weak."""
     cosines = np.vecdot(passage.vectors, passage.vectors[source])
     sides = np.concatenate([cosines[:1], cosines, cosines[-1:]])
-    weakness = np.pad(np.median(odds) - odds, 1)
+    weakness = np.pad(np.median(verdict.odds) - verdict.odds, 1)
     appeal = (sides[:-1] + sides[1:]) / 2 + _WEAK_SEAM_PULL * weakness
     gaps = (
         gap

@@ -54,6 +54,12 @@ def log_softmax(logits: Floats) -> Floats:
     return result
 
 
+def sound_odds(joins: np.ndarray) -> np.ndarray:
+    """The log-odds that each seam is the one that its writer made."""
+    odds: np.ndarray = joins[:, Join.NEXT] - np.logaddexp.reduce(joins[:, Join.NEXT + 1 :], axis=1)
+    return odds
+
+
 class Reader(ABC):
     """Reads a text window by window, and joins what it finds."""
 

@@ -56,4 +56,4 @@ def score_of(odds: np.ndarray, leaning: float, scale: Scale) -> float:
 
 
 def band_of(score: float) -> str:
-    return next(name for lowest, name in BANDS if score >= lowest)
+    return next(name for lowest, name in BANDS if round(score) >= lowest)
