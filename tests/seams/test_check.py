@@ -128,7 +128,7 @@ def test_a_stray_paragraph_is_flagged():
 
 def test_the_end_of_a_long_text_is_read():
     days = [
-        f"On day {day} of the work, the crew poured {day * 7} tonnes of concrete into the new bridge."
+        f"On day {day}, the crew poured {day * 7} tonnes of concrete into the new bridge."
         for day in range(1, 46)
     ]
     sentences = [*BRIDGE[:6], *days, *BRIDGE[6:-1], "Tax forms are due in April.", BRIDGE[-1]]

@@ -16,7 +16,7 @@ ESSAY = (files("seamline") / "examples" / "essay.txt").read_text(encoding="utf-8
 LAYOUTS = [
     ESSAY,
     ESSAY.replace("\n", "\r\n"),
-    "# Bees 🐝\n\n- Our school keeps bees.\n- They live on the roof.\n\nWe sell their honey. It is good.",
+    "# Bees 🐝\n\n- Our school keeps bees.\n- They live on the roof.\n\nWe sell honey. It is good.",
 ]
 
 

@@ -1,4 +1,4 @@
-"""From the judge's verdict to seams: a strength for each, and a flag where a reader will stumble."""
+"""From the judge's verdict to seams: each one's strength, and flags where a reader will stumble."""
 
 from collections.abc import Sequence
 
