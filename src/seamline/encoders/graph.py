@@ -147,13 +147,10 @@ class GraphWriter:
 
         def add_and_norm(update: str, residual: str, role: str) -> str:
             return self._add(
-                "SkipLayerNormalization",
-                self._product(update, part(role)),
-                residual,
+                "LayerNormalization",
+                self._add("Add", self._product(update, part(role), bias=True), residual),
                 *self._norm_weights(part(f"{role}_norm")),
-                self._bias([part(role)]),
                 epsilon=self.config["layer_norm_eps"],
-                domain=_RUNTIME,
             )
 
         projected = self._product(states, part("query"), part("key"), part("value"), bias=True)

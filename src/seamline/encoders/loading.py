@@ -15,7 +15,7 @@ from seamline.encoders.protocol import Encoder
 from seamline.encoders.runtime import OnnxEncoder
 from seamline.errors import SeamlineError, require_extra
 
-_GRAPH_VERSION = 1  # raise it whenever the compiled graph changes
+_GRAPH_VERSION = 2  # raise it whenever the compiled graph changes
 _locks: dict[EncoderSpec, threading.Lock] = {}
 
 

@@ -24,7 +24,12 @@ def open_session(model: Path | bytes, *, unsigned: bool = False) -> onnxruntime.
     options.enable_mem_pattern = False  # it keeps a plan for every length it has seen
     options.log_severity_level = 3
     options.add_session_config_entry("session.x64quantprecision", str(int(unsigned)))
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(
+        model,
+        options,
+        providers=["CPUExecutionProvider"],
+        disabled_optimizers=["SkipLayerNormFusion"],  # the fused operator is three times slower
+    )
 
 
 def saturates(probe: Path) -> bool:
