@@ -1,21 +1,19 @@
 """Stage 3: set the flags' thresholds and the score's scale on the validation documents.
 
 python -m recipes.calibrate DATA en
-python -m recipes.calibrate DATA it de es fr
+python -m recipes.calibrate DATA it de es fr --share 0.25
 """
 
-import argparse
 import json
 from collections import defaultdict
 from dataclasses import asdict
-from pathlib import Path
 
 import numpy as np
 from scipy.optimize import brentq
 from sklearn.linear_model import LogisticRegression
 
 from recipes.examples import NEXT
-from recipes.readings import Case, cases
+from recipes.readings import Case, cases, read_arguments
 from seamline.seams.judge import Judge, Verdict
 from seamline.seams.model import CALIBRATION, Curve, Scale, judge_weights, variant
 from seamline.seams.reader import Role
@@ -69,11 +67,7 @@ def calibrate(by_kind: dict[str, list[Case]], language: str, fast: bool) -> dict
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("languages", nargs="+")
-    parser.add_argument("--share", type=float, default=1.0, help="of the usual number of passages")
-    options = parser.parse_args()
+    options = read_arguments(__doc__)
 
     groups: dict[str, dict[str, list[Case]]] = defaultdict(lambda: defaultdict(list))
     for language in options.languages:

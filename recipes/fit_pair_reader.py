@@ -30,7 +30,7 @@ KINDS = ["intact", "shuffled", "shuffled", "misplaced", "misplaced", "foreign"]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--passages", type=int, default=600, help="for each language")
+    parser.add_argument("--passages", type=int, default=450, help="for each language")
     options = parser.parse_args()
 
     encoder = load_encoder(MBERT, layers=[DEPTH])

@@ -1,5 +1,6 @@
 """Damaged passages as the served int8 encoders read them, cached so that fitting is quick."""
 
+import argparse
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import accumulate
@@ -43,6 +44,14 @@ class Case:
         numbered = zip(self.passage.sentences, accumulate(map(int, opens)), strict=True)
         sentences = [replace(sentence, paragraph=number) for sentence, number in numbered]
         return replace(self, passage=Passage(sentences, self.passage.vectors))
+
+
+def read_arguments(description: str | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("languages", nargs="+")
+    parser.add_argument("--share", type=float, default=1.0, help="of the usual number of passages")
+    return parser.parse_args()
 
 
 def cases(data: Path, split: str, language: str, kinds: dict[str, int]) -> list[Case]:

@@ -1,11 +1,8 @@
 """Stage 2: train the judge, with and without the reader's evidence, on unseen documents.
 
 python -m recipes.train_judge DATA en
-python -m recipes.train_judge DATA it de es fr
+python -m recipes.train_judge DATA it de es fr --share 0.4
 """
-
-import argparse
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -14,7 +11,7 @@ from torch.nn.functional import cross_entropy, dropout, pad
 from torch.nn.utils.rnn import pad_sequence
 
 from recipes.examples import NEXT, UNKNOWN
-from recipes.readings import Case, cases
+from recipes.readings import Case, cases, read_arguments
 from seamline.seams.evidence import gather
 from seamline.seams.judge import LAYERS
 from seamline.seams.model import judge_weights
@@ -87,11 +84,7 @@ def train(training: list[Case], fast: bool) -> dict[str, np.ndarray]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("languages", nargs="+")
-    parser.add_argument("--share", type=float, default=1.0, help="of the usual number of passages")
-    options = parser.parse_args()
+    options = read_arguments(__doc__)
 
     torch.set_num_threads(1)
     share = options.share / len(options.languages)

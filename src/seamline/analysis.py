@@ -182,7 +182,7 @@ def _segments(document: Document, structure: Structure, strays: set[int]) -> tup
         members = range(segment.first, segment.last + 1)
         own = " ".join(document.sentences[x].plain for x in members if x not in strays).lower()
         topic = tuple(word for word in segment.topic if word.lower() in own) or segment.topic
-        segments.append(Segment(segment.first, segment.last, segment.parent, topic))
+        segments.append(replace(segment, topic=topic))
     return tuple(segments)
 
 

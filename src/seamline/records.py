@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from seamline.centering.segments import Segment
+from seamline.centering.structure import Transition
 from seamline.text.document import Document, Status
 
 Flag = Literal["off_topic", "out_of_order", "abrupt", "repetition"]
-Transition = Literal["continue", "retain", "shift"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,16 +36,6 @@ class Seam:
     flag: Flag | None = None
     message: str | None = None
     about: tuple[int, int] | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Segment:
-    """A stretch of sentences on one topic. `parent` is an earlier segment's index."""
-
-    first: int
-    last: int
-    parent: int | None
-    topic: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

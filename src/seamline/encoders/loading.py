@@ -15,7 +15,9 @@ from seamline.encoders.protocol import Encoder
 from seamline.encoders.runtime import OnnxEncoder
 from seamline.errors import SeamlineError, require_extra
 
-_GRAPH_VERSION = 2  # raise it whenever the compiled graph changes
+# Raise this whenever the compiled graph changes. Saved scorers rely on its outputs, so a change may
+# alter no more than their rounding.
+_GRAPH_VERSION = 2
 _locks: dict[EncoderSpec, threading.Lock] = {}
 
 

@@ -35,8 +35,10 @@ class TorchEncoder:
             raise SeamlineError("torch finds no CUDA device: leave out --device to use the CPU")
         logging.set_verbosity_error()  # the report of unused pretraining heads is noise here
         logging.disable_progress_bar()
-        attention = {"attn_implementation": "eager"} if salience else {}
-        model = AutoModel.from_pretrained(folder, dtype=torch.float32, **attention)
+        attention = "eager" if salience else None  # the faster kinds return no weights
+        model = AutoModel.from_pretrained(
+            folder, dtype=torch.float32, attn_implementation=attention
+        )
         for key, change in (read_changes(changes) if changes else {}).items():
             model.get_parameter(key).data += torch.from_numpy(change)
         self._model = model.to(device).eval()

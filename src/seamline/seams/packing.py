@@ -25,8 +25,7 @@ class Packed:
     def means(self, states: NDArray[np.float32]) -> NDArray[np.float32]:
         """Each sentence's mean token state."""
         lengths = (self.ends - self.starts).astype(np.float32)
-        means: NDArray[np.float32] = np.add.reduceat(states, self.starts) / lengths[:, None]
-        return means
+        return np.asarray(np.add.reduceat(states, self.starts) / lengths[:, None], np.float32)
 
 
 def ends_of(pieces: Sequence[int]) -> tuple[int, ...]:
@@ -51,7 +50,7 @@ def windows(sentences: Sequence[Sequence[int]]) -> list[range]:
     Where a window ends depends on the words there, not on a count from the start. An edit
     therefore changes the windows around it and leaves the rest as they were.
     """
-    result = []
+    result: list[range] = []
     start = 0
     while True:
         stop, pieces = start, 0

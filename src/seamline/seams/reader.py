@@ -160,7 +160,7 @@ def open_reader(weights: Path, device: str = "cpu", memory: int = 0) -> Reader:
     """Load a reader that remembers its last `memory` windows."""
     with safe_open(weights, "np") as file:
         kind = {"windows": WindowReader, "pairs": PairReader}[file.metadata()["reads"]]
-    return kind(weights, device, memory)  # type: ignore[abstract]
+    return kind(weights, device, memory)
 
 
 def _join(layout: list[range], readings: list[Reading]) -> Reading:
