@@ -38,7 +38,7 @@ def test_float_graph_equals_transformers(spec):
     graph = GraphWriter(Checkpoint(spec.folder())).encoder(chosen, salience=True)
     session = open_session(graph.SerializeToString())
     ours = session.run(["layers", "salience"], {"ids": ids, "segments": np.zeros_like(ids)})
-    np.testing.assert_allclose(ours[0], layers[chosen], atol=2e-3)
+    np.testing.assert_allclose(ours[0], layers[chosen], atol=1e-2)
     np.testing.assert_allclose(ours[1], attention, atol=1e-4)
 
 

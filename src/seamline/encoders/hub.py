@@ -5,8 +5,16 @@ from pathlib import Path
 
 from seamline.errors import SeamlineError
 
-_SETTINGS = ["config.json", "tokenizer*", "special_tokens_map.json", "spiece.model", "vocab.*"]
+_SETTINGS = [
+    "config.json",
+    "tokenizer*",
+    "special_tokens_map.json",
+    "spiece.model",
+    "vocab.*",
+    "merges.txt",
+]
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+_PATIENCE = 15  # seconds
 
 
 def cache_folder() -> Path:
@@ -19,28 +27,25 @@ def cache_folder() -> Path:
 
 def fetch(name: str, revision: str) -> Path:
     """Return the model's snapshot folder. The network is used only if files are missing."""
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub import model_info, snapshot_download, try_to_load_from_cache
 
     def cached(*files: str) -> Path | None:
         found = (try_to_load_from_cache(name, file, revision=revision) for file in files)
         return next((Path(path).parent for path in found if isinstance(path, str)), None)
 
+    folder = cached(*_WEIGHTS)
+    if folder and cached("config.json") and cached("tokenizer.json"):
+        return folder
     try:
-        for weights in _WEIGHTS:
-            if cached("config.json") and cached("tokenizer.json") and cached(*_WEIGHTS):
-                break
-            patterns = [*_SETTINGS, "merges.txt", weights]
-            snapshot_download(name, revision=revision, allow_patterns=patterns)
-            if cached(weights):
-                break
-        folder = cached(*_WEIGHTS)
+        # Unlike a download, this call is not retried, so a dead network fails at once.
+        listing = model_info(name, revision=revision, timeout=_PATIENCE).siblings or []
+        weights = [x for x in _WEIGHTS if any(file.rfilename == x for file in listing)]
+        if weights:
+            patterns = [*_SETTINGS, weights[0]]
+            return Path(snapshot_download(name, revision=revision, allow_patterns=patterns))
     except Exception as error:  # the hub client passes on its HTTP library's own errors
         raise SeamlineError(
             f"could not fetch the encoder {name} ({type(error).__name__}): check its name and "
             "the network; `seamline download` fetches the standard ones for use offline"
         ) from error
-    if folder is None:
-        raise SeamlineError(
-            f"the encoder {name} has no weights here: connect, then run `seamline download`"
-        )
-    return folder
+    raise SeamlineError(f"{name} has no {' or '.join(_WEIGHTS)}: choose another encoder")
