@@ -61,7 +61,7 @@ def report(corpus: str, rows: Dataset, scorers: dict[str, Scorer], runs: int) ->
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--essays", type=int, default=600, help="from each corpus")
+    parser.add_argument("--essays", type=int, default=300, help="from each corpus")
     parser.add_argument("--epochs", type=int, default=10)
     parser.add_argument("--runs", type=int, default=1)
     parser.add_argument("--only", choices=CORPORA)

@@ -7,16 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seamline.models.paper.sentences import Window
-from seamline.models.paper.tree_transformer import PAPER_TRANSFORMER, TRANSFORMER, TreeTransformer
+from seamline.models.paper.tree_transformer import TRANSFORMER, TreeTransformer
 
 
 class Centering(TreeTransformer):
     """The published prior joins only consecutive sentences. `tree_paths` follows the tree."""
 
-    defaults: ClassVar[Mapping[str, Any]] = TRANSFORMER | {"tree_paths": True}
-    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
-        "paper": PAPER_TRANSFORMER | {"tree_paths": False}
-    }
+    defaults: ClassVar[Mapping[str, Any]] = TRANSFORMER | {"tree_paths": False}
 
     def wiring(self, window: Window) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         previous = np.arange(len(window)) - 1
