@@ -85,6 +85,8 @@ def accidents(data: Path, run: Contender, size: int) -> Figures:
     """Each report against the first two of its standard permutations."""
     with tarfile.open(data / "accidents" / "permutations.tar.gz") as archive:
         files = {x.name: archive.extractfile(x).read().decode() for x in archive if x.isfile()}
+    files = {Path(name).name: text for name, text in files.items()}
+    files |= {path.name: path.read_text() for path in data.glob("accidents/originals/*")}
     pairs = [
         (name[:-1] + "1", name) for name in sorted(files) if name.endswith(("perm-2", "perm-3"))
     ]

@@ -1,9 +1,10 @@
 """Damaged passages as the served int8 encoders read them, cached so that fitting is quick."""
 
 import argparse
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
-from itertools import accumulate
+from functools import cache, partial
+from itertools import accumulate, groupby
 from pathlib import Path
 from random import Random
 
@@ -16,6 +17,7 @@ from seamline.encoders.hub import cache_folder
 from seamline.encoders.loading import load_encoder
 from seamline.encoders.sentences import encode_sentences
 from seamline.encoders.workers import ordered_map
+from seamline.seams import memory
 from seamline.seams.evidence import Passage, unit
 from seamline.seams.reader import Reading, open_reader, reader_weights
 from seamline.text.parse import parse_sentences
@@ -65,10 +67,47 @@ def cases(data: Path, split: str, language: str, kinds: dict[str, int]) -> list[
     ]
 
 
+def tilings(data: Path, language: str, lengths: tuple[int, ...], count: int) -> list[list[Case]]:
+    """The same untouched validation text, cut into excerpts of each length."""
+    cached = Memory(cache_folder() / "recipes", verbose=0).cache(_tile)
+    return cached(data, language, lengths, count, digest(reader_weights(language)))
+
+
+def _tile(data: Path, language: str, lengths: tuple[int, ...], count: int, _reader: str) -> list:
+    prose, rng = _prose(data, "valid", language), Random(0)
+    runs = [
+        list(run)
+        for documents in prose.genres.values()
+        for document in documents
+        for _, run in groupby(document, lambda line: line.run)
+    ]
+    long = [run[: lengths[-1]] for run in runs if len(run) >= lengths[-1]]
+    stretches = rng.sample(long, min(count, len(long)))
+    read = _case_reader(language)
+    excerpts = [
+        [x[at : at + size] for x in stretches for at in range(0, len(x), size)] for size in lengths
+    ]
+    return [
+        list(ordered_map(read, (Example("intact", x, [FITS] * len(x)) for x in group)))
+        for group in excerpts
+    ]
+
+
+def _case_reader(language: str) -> Callable[[Example], Case]:
+    encode = partial(encode_sentences, load_encoder(sentence_spec(language)))
+    reader, encoded = open_reader(reader_weights(language), memory=5000), memory.Memory(5000)
+
+    def read(example: Example) -> Case:
+        sentences = parse_sentences(example.texts, language=language).sentences
+        plains = [sentence.plain for sentence in sentences]
+        vectors = unit([x.vector for x in encoded.recall(plains, encode)])
+        return Case(example, Passage(sentences, vectors), reader.read(plains))
+
+    return read
+
+
 def _read(data: Path, split: str, language: str, kind: str, count: int, _reader: str) -> list[Case]:
     prose, rng = _prose(data, split, language), Random(f"{split} {kind}")
-    encoder = load_encoder(sentence_spec(language))
-    reader = open_reader(reader_weights(language))
 
     def example() -> Example:
         length = rng.choices(list(LENGTHS), list(LENGTHS.values()))[0]
@@ -80,13 +119,7 @@ def _read(data: Path, split: str, language: str, kind: str, count: int, _reader:
             return example()
         return with_typos(drawn, rng) if split == "judge" else drawn
 
-    def read(example: Example) -> Case:
-        sentences = parse_sentences(example.texts, language=language).sentences
-        plains = [sentence.plain for sentence in sentences]
-        vectors = unit([x.vector for x in encode_sentences(encoder, plains)])
-        return Case(example, Passage(sentences, vectors), reader.read(plains))
-
-    return list(ordered_map(read, [example() for _ in range(count)]))
+    return list(ordered_map(_case_reader(language), [example() for _ in range(count)]))
 
 
 _prose = cache(Prose)

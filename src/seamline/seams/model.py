@@ -31,11 +31,17 @@ class Curve:
 
 @dataclass(frozen=True, slots=True)
 class Scale:
-    """What is typical of edited prose, and the power that puts its mean score where it belongs."""
+    """What is typical of edited prose, and the power that puts its mean score where it belongs.
+
+    The model is less sure of every seam in a short text. `doubts` says by how much, at each of
+    `lengths` sentences.
+    """
 
     typical_seam: float
     typical_leaning: float
     power: float
+    lengths: Sequence[int]
+    doubts: Sequence[float]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """A text's score: the geometric mean of how surely its seams carry the reader forward.
 
 A geometric mean lets one bad break count for more than several mild ones, as it does for readers,
-and weighs every seam alike, so that it does not drift with length.
+and weighs every seam alike.
 """
 
 import numpy as np
@@ -19,7 +19,8 @@ BANDS = ((70.0, "flows well"), (50.0, "uneven"), (0.0, "hard to follow"))
 
 _PRIOR_SEAMS = 2  # a few seams prove little, so every text starts with two typical ones
 _OPENING_WEIGHT = 0.4  # what it costs to open on a sentence that leans on a missing one
-_WORST = -5.0
+_WORST = -3.0
+_LONG_TEXT_SHIFT = 0.4
 _CONTRAST = 1.5  # stretches the range between edited and shuffled prose
 
 
@@ -36,10 +37,19 @@ def flow(verdict: Verdict) -> np.ndarray:
     return odds
 
 
-def credits(odds: np.ndarray) -> np.ndarray:
-    """Each seam's log-probability."""
-    logs: np.ndarray = np.maximum(-np.logaddexp(0, -odds), _WORST)
+def credits(odds: np.ndarray, doubt: float = 1) -> np.ndarray:
+    """Each seam's log-probability, with a floor, divided by the doubt that its setting brings."""
+    logs: np.ndarray = np.maximum(-np.logaddexp(0, -odds) / doubt, _WORST)
     return logs
+
+
+def levelled(odds: np.ndarray, scale: Scale) -> np.ndarray:
+    """A text's credits, without the doubt that comes only from its length."""
+    doubt = np.interp(np.log(len(odds) + 1), np.log(scale.lengths), scale.doubts)
+    if doubt >= 1:
+        return credits(odds, float(doubt))
+    # Scaling a long text's credits up instead would let one bad seam outweigh pages of good ones.
+    return credits(odds) - float(1 - doubt) * _LONG_TEXT_SHIFT
 
 
 def leaning(verdict: Verdict) -> float:
@@ -49,7 +59,7 @@ def leaning(verdict: Verdict) -> float:
 
 def score_of(odds: np.ndarray, leaning: float, scale: Scale) -> float:
     """The score for a text's `flow` and `leaning`."""
-    total = credits(odds).sum() + _PRIOR_SEAMS * scale.typical_seam
+    total = levelled(odds, scale).sum() + _PRIOR_SEAMS * scale.typical_seam
     total -= _OPENING_WEIGHT * (leaning - scale.typical_leaning)
     doubt = max(-total, 0) / (len(odds) + _PRIOR_SEAMS)
     return float(100 * np.exp(-scale.power * doubt**_CONTRAST))
