@@ -60,6 +60,12 @@ def test_a_stray_sentence_belongs_nowhere():
     assert not seamline.check(apply_move(analysis.document, move)).flagged
 
 
+def test_a_stray_is_not_offered_the_place_of_a_misplaced_sentence():
+    example = (files("seamline") / "server" / "static" / "example.txt").read_text(encoding="utf-8")
+    moves = seamline.check(example, moves=True).moves
+    assert [move.to for move in moves if "Octopuses" in move.message] == [None]
+
+
 def test_moves_come_only_on_request_and_leave_good_text_alone():
     assert "moves" not in seamline.check(BEES).to_dict()
     assert seamline.check(" ".join(BRIDGE), moves=True).to_dict()["moves"] == []

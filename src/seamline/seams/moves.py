@@ -22,6 +22,7 @@ _SUSPICION = 0.2  # the least probability of being out of place that earns a sea
 # looked less out of place. These values leave nine untouched passages in ten alone.
 _CLEAR_GAIN, _DOUBT_WEIGHT, _CLEAR_CUT = 7.3, 2.0, 1.0
 _PLACES = 5
+_RELATED = 0.2  # the least cosine with a new neighbour; below it, a gain is only noise
 _MOST_SUSPECTS = 20
 _CONTEXT = 6  # sentences read on each side of a changed seam
 _WEAK_SEAM_PULL = 0.06  # in cosine per log-odd: a sentence is often missed where it came from
@@ -141,7 +142,9 @@ def _places(passage: Passage, verdict: Verdict, source: int, barred: set[int]) -
     gaps = (
         gap
         for gap in np.argsort(-appeal, kind="stable").tolist()
-        if gap not in {source, source + 1, *barred} and _is_open(passage, gap)
+        if gap not in {source, source + 1, *barred}
+        and sides[gap : gap + 2].max() > _RELATED
+        and _is_open(passage, gap)
     )
     return islice(gaps, _PLACES)
 
