@@ -11,7 +11,7 @@ from random import Random
 import numpy as np
 
 from benchmarks.contenders import Judgement, arguments, contenders, wins
-from benchmarks.essay_corpora import print_table
+from benchmarks.markdown import print_table
 from recipes.examples import distant
 from recipes.prose import UNSEEN_GENRES, Prose
 from seamline.text import damage

@@ -13,7 +13,7 @@ from random import Random
 import numpy as np
 
 import seamline
-from benchmarks.essay_corpora import print_table
+from benchmarks.markdown import print_table
 from seamline.formats.tables import read_table
 from seamline.metrics.agreement import pearson, spearman
 from seamline.metrics.intervals import bootstrap, proportion_interval

@@ -1,6 +1,5 @@
-"""ELLIPSE and ASAP as the essay benchmarks read them, and their Markdown tables."""
+"""ELLIPSE and ASAP as the essay benchmarks read them."""
 
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -24,11 +23,3 @@ def asap(data: Path, prompt: int) -> Dataset:
 def sample(rows: Dataset, size: int | None) -> Dataset:
     """The same random rows on every run; a smaller sample lies within a larger one."""
     return rows.select(np.sort(np.random.default_rng(0).permutation(len(rows))[:size]))
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Rows appear as they are computed."""
-    print(f"\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
-    for row in rows:
-        cells = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row)
-        print(f"| {' | '.join(cells)} |", flush=True)

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.essay_corpora import asap, ellipse, print_table, sample
+from benchmarks.essay_corpora import asap, ellipse, sample
+from benchmarks.markdown import print_table
 from seamline import Scorer
 from seamline.evaluation.compare import compare
 from seamline.evaluation.dataset import Dataset

@@ -8,7 +8,8 @@ Five rotating folds (60/20/20) of a random sample. Validation rows choose the ep
 import argparse
 from pathlib import Path
 
-from benchmarks.essay_corpora import asap, ellipse, print_table, sample
+from benchmarks.essay_corpora import asap, ellipse, sample
+from benchmarks.markdown import print_table
 from seamline import Scorer
 from seamline.evaluation.compare import compare
 from seamline.evaluation.dataset import Dataset

@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 
 from benchmarks.contenders import arguments, contenders
-from benchmarks.essay_corpora import print_table
+from benchmarks.markdown import print_table
 from recipes.prose import Prose
 from seamline.text.damage import shuffle
 

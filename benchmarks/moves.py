@@ -12,7 +12,7 @@ import numpy as np
 
 import seamline
 from benchmarks.damaged_prose import MAIN_GENRES
-from benchmarks.essay_corpora import print_table
+from benchmarks.markdown import print_table
 from recipes.prose import Prose
 from seamline.encoders.catalogue import MINILM
 from seamline.encoders.loading import load_encoder

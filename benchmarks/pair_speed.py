@@ -14,7 +14,7 @@ import torch
 from transformers import AutoTokenizer, BertForNextSentencePrediction
 
 from benchmarks.discotex import Pairs, test_pairs, training_pairs
-from benchmarks.essay_corpora import print_table
+from benchmarks.markdown import print_table
 from seamline import Scorer
 from seamline.encoders.catalogue import MBERT
 

@@ -14,7 +14,8 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from benchmarks.contenders import Contender, Judgement, arguments, contenders, wins
-from benchmarks.essay_corpora import ellipse, print_table, sample
+from benchmarks.essay_corpora import ellipse, sample
+from benchmarks.markdown import print_table
 
 TUNING_ARTICLES = 30
 Figures = Iterator[tuple[str, object]]

@@ -16,11 +16,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import seamline
-from benchmarks.essay_corpora import ellipse, print_table, sample
+from benchmarks.essay_corpora import ellipse, sample
+from benchmarks.markdown import print_table
 from recipes.prose import Prose
 from seamline.text.parse import parse
 
-COMMAND = [Path(sys.executable).with_name("seamline"), "check", "--json"]
+SEAMLINE = Path(sys.executable).with_name("seamline")
+COMMAND = [SEAMLINE, "check", "--json"]
 PEER = Path(__file__).with_name("peer.py")
 
 

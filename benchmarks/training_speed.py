@@ -7,14 +7,14 @@ Run it on an idle machine. "Cold" means that no essay has been encoded; encoders
 
 import argparse
 import os
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from benchmarks.essay_corpora import ellipse, print_table, sample
+from benchmarks import speed
+from benchmarks.essay_corpora import ellipse, sample
+from benchmarks.markdown import print_table
 from seamline import Scorer
 from seamline.encoders.hub import cache_folder
 from seamline.evaluation.compare import compare
@@ -25,15 +25,8 @@ FOLDS, EPOCHS = 5, 20
 TIMED_AGAIN = 40  # essays; the cost of encoding again is in proportion to their number
 
 
-def timed(*words: object) -> tuple[float, float]:
-    """The seconds and peak gigabytes of one `seamline` command."""
-    started = time.perf_counter()
-    command = [Path(sys.executable).with_name("seamline"), *map(str, words)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"seamline {words[0]} failed")
-    return time.perf_counter() - started, usage.ru_maxrss / 2**20
+def timed(*words: object) -> list[float]:
+    return speed.timed([speed.SEAMLINE, *words])
 
 
 def commands(rows: Dataset, folder: Path) -> Iterator[Sequence[object]]:
