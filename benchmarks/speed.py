@@ -61,21 +61,25 @@ def sizes(data: Path, folder: Path) -> Iterator[list]:
         "10,000 words": words_of(data, 10_000),
         "100,000 words": words_of(data, 100_000),
     }
-    path = folder / "text.txt"
+    path, rows = folder / "text.txt", []
     for name, text in texts.items():
         path.write_text(text, encoding="utf-8")
         for flags in ([], ["--fast"]):
-            call = ""
-            if len(text) < 100_000:
-                seamline.check(texts["Two sentences"], fast=bool(flags))
-                started = time.perf_counter()
-                seamline.check(text, fast=bool(flags))
-                call = time.perf_counter() - started
             repeats = 3 if len(text) < 10_000 else 1
             best = min(timed([*COMMAND, *flags, path]) for _ in range(repeats))
-            yield [name, " ".join(["check", *flags]), *best, call]
+            rows.append([name, " ".join(["check", *flags]), *best])
     path.write_text(texts["500 words"], encoding="utf-8")
     cold = timed([*COMMAND, path], SEAMLINE_CACHE=str(folder / "empty"))
+    # Calls come last: a child's peak memory is never less than its parent's size.
+    for row in rows:
+        text, fast = texts[row[0]], "fast" in row[1]
+        seamline.check(texts["Two sentences"], fast=fast)
+        started = time.perf_counter()
+        if len(text) < 100_000:
+            seamline.check(text, fast=fast)
+            yield [*row, time.perf_counter() - started]
+        else:
+            yield [*row, ""]
     yield ["500 words, first run (builds the graphs)", "check", *cold, ""]
 
 
