@@ -1,5 +1,6 @@
 import textwrap
 import time
+import timeit
 import unicodedata
 
 import pytest
@@ -381,8 +382,9 @@ def test_time_is_linear(unit):
     """Ten times the text takes ten times as long. A quadratic step would make it a hundred."""
 
     def seconds(length):
-        start = time.process_time()
-        parse("The " + unit * (length // len(unit)) + " end", language="en")
-        return time.process_time() - start
+        text = "The " + unit * (length // len(unit)) + " end"
+        # timeit stops the garbage collector, whose pauses grow with what other tests have loaded.
+        run = timeit.Timer(lambda: parse(text, language="en"), timer=time.process_time)
+        return min(run.repeat(3, 1))
 
     assert seconds(20_000) < 30 * seconds(2_000) + 0.05
