@@ -1,10 +1,19 @@
 """Small layers that several networks use. A mask is true at real positions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
+
+
+def passes(rows: Sequence[Sized], indices: Iterable[int], room: int = 512) -> Iterator[list[int]]:
+    """Split a batch into runs of similar length, each within `room` positions once padded."""
+    order = sorted(indices, key=lambda index: -len(rows[index]))
+    while order:
+        size = max(1, room // len(rows[order[0]]))
+        yield order[:size]
+        order = order[size:]
 
 
 def pad(rows: Sequence[Tensor], device: torch.device) -> tuple[Tensor, Tensor]:

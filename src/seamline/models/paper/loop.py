@@ -1,6 +1,6 @@
 """The training loop: Adam, clipping, and the epoch that does best on validation rows."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Mapping, Sequence, Sized
 from copy import deepcopy
 from typing import Any
 
@@ -8,18 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from seamline.errors import SeamlineError
+from seamline.models.paper.layers import passes
 from seamline.models.protocol import Progress
-
-_SENTENCES_A_PASS = 512
-
-
-def passes(windows: Sequence[Sized], indices: Sequence[int]) -> Iterator[list[int]]:
-    """Split a batch into runs of similar length, which bounds both padding and memory."""
-    order = sorted(indices, key=lambda index: -len(windows[index]))
-    while order:
-        size = max(1, _SENTENCES_A_PASS // len(windows[order[0]]))
-        yield order[:size]
-        order = order[size:]
 
 
 def train(

@@ -19,6 +19,7 @@ from seamline.errors import SeamlineError
 from seamline.metrics.agreement import accuracy, pearson
 from seamline.models.calibration import Stretch
 from seamline.models.paper import loop
+from seamline.models.paper.layers import passes
 from seamline.models.protocol import Examples, Model, Output, Progress
 from seamline.models.scale import MAX_CLASSES, Scale
 
@@ -143,7 +144,7 @@ class NeuralModel(Model[list[W]]):
         windows = [window for row in rows for window in row]
         found: dict[int, NDArray[np.float64]] = {}
         with torch.inference_mode():
-            for indices in loop.passes(windows, range(len(windows))):
+            for indices in passes(windows, range(len(windows))):
                 outputs = self._network([windows[index] for index in indices]).cpu().double()
                 outputs = outputs.softmax(1) if self._classifies else outputs
                 found.update(zip(indices, outputs.numpy(), strict=True))

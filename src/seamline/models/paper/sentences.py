@@ -146,5 +146,5 @@ class Intake(nn.Module):
 
     def forward(self, windows: Sequence[Window]) -> tuple[Tensor, Tensor]:
         vectors = torch.from_numpy(np.concatenate([x.vectors for x in windows])).to(self.mean)
-        states = self.dropout(self.project((vectors - self.mean) / self.spread))
+        states = self.dropout(self.project(vectors.sub_(self.mean).div_(self.spread)))
         return pad(states.split([len(x) for x in windows]), states.device)

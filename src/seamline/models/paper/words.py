@@ -17,7 +17,7 @@ from seamline.encoders.cache import Cache
 from seamline.encoders.loading import load_encoder
 from seamline.encoders.sentences import encode_sentences
 from seamline.errors import SeamlineError
-from seamline.models.paper.layers import pad
+from seamline.models.paper.layers import pad, passes
 from seamline.models.paper.neural import TRAINING, NeuralModel
 from seamline.models.protocol import Row
 
@@ -31,7 +31,7 @@ WORDS = TRAINING | {
 }
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _LONGEST_SENTENCE = 150  # tokens; word-level attention is cubic in it, so longer ones are split
-_SENTENCES_A_CALL = 128
+_WORDS_A_CALL = 1024
 
 
 class WordModel(NeuralModel[Words]):
@@ -120,16 +120,16 @@ class Lexicon(nn.Module):
         self.register_buffer("vectors", torch.zeros(len(words) + 1, dimensions))
 
     def forward(self, runs: Sequence[Sequence[str]]) -> tuple[Tensor, Tensor]:
-        ids = [torch.tensor([self.index.get(word, 0) for word in run]) for run in runs]
-        padded, mask = pad(ids, self.vectors.device)
-        return self.vectors[padded], mask
+        ids = torch.from_numpy(np.array([self.index.get(word, 0) for run in runs for word in run]))
+        padded, mask = pad(ids.split([len(run) for run in runs]), self.vectors.device)
+        return nn.functional.embedding(padded, self.vectors), mask
 
     def each_sentence(
         self, windows: Sequence[Words], encode: Callable[[Tensor, Tensor], Tensor]
     ) -> tuple[Tensor, Tensor]:
         """Padded sentence vectors, with their mask. Sentences go through `encode` by length."""
         sentences = [sentence for window in windows for sentence in window]
-        order = torch.tensor([len(x) for x in sentences]).argsort(stable=True)
-        chunks = ([sentences[i] for i in x.tolist()] for x in order.split(_SENTENCES_A_CALL))
-        vectors = torch.cat([encode(*self(chunk)) for chunk in chunks])[order.argsort()]
+        runs = list(passes(sentences, range(len(sentences)), _WORDS_A_CALL))
+        vectors = torch.cat([encode(*self([sentences[index] for index in run])) for run in runs])
+        vectors = vectors[np.concatenate(runs).argsort()]
         return pad(vectors.split([len(window) for window in windows]), vectors.device)
