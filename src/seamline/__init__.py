@@ -8,12 +8,14 @@ from seamline.version import __version__
 
 if TYPE_CHECKING:
     from seamline.analysis import Checker, check, check_many, download, follows
+    from seamline.models.pairs.transformer import GallettiFeatures
     from seamline.models.scorer import Scorer
     from seamline.records import Analysis
 
 __all__ = [
     "Analysis",
     "Checker",
+    "GallettiFeatures",
     "Scorer",
     "SeamlineError",
     "__version__",
@@ -24,7 +26,11 @@ __all__ = [
 ]
 
 # Imported on first use, so that a command pays only for what it runs.
-_HOMES = {"Analysis": "records", "Scorer": "models.scorer"}
+_HOMES = {
+    "Analysis": "records",
+    "GallettiFeatures": "models.pairs.transformer",
+    "Scorer": "models.scorer",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -6,14 +6,13 @@ import pytest
 from scipy import sparse
 from sklearn.base import clone
 
-from seamline import Scorer, SeamlineError
+from seamline import GallettiFeatures, Scorer, SeamlineError
 from seamline.cli.app import main
 from seamline.encoders.cache import Cache
 from seamline.formats.writers import write_rows
 from seamline.models.pairs import annotation, galletti
 from seamline.models.pairs.features import NAMES
 from seamline.models.pairs.projection import Projection
-from seamline.models.pairs.transformer import GallettiFeatures
 
 pytestmark = pytest.mark.usefixtures("galletti_extra")
 
