@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.stats import binomtest
 
 Interval = tuple[float, float]
 
 RESAMPLES = 1000
-NORMAL_95 = 1.959964
 
 
 def resamples(
@@ -52,7 +52,5 @@ def proportion_interval(count: int, n: int) -> Interval | None:
     """Wilson's interval, which unlike the bootstrap's has some width at 0 and at n."""
     if not n:
         return None
-    z2 = NORMAL_95**2
-    centre = (count + z2 / 2) / (n + z2)
-    half = NORMAL_95 * (count * (n - count) / n + z2 / 4) ** 0.5 / (n + z2)
-    return max(centre - half, 0.0), min(centre + half, 1.0)
+    low, high = binomtest(count, n).proportion_ci(method="wilson")
+    return float(low), float(high)

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import stats
 
 from seamline.metrics.agreement import TOLERANCE
 
@@ -11,7 +12,7 @@ def one_sample_p(values: ArrayLike, reference: float) -> float | None:
     x = np.asarray(values, dtype=float)
     if len(x) < 2 or np.ptp(x) < TOLERANCE:
         return None
-    return _p_value((x.mean() - reference) / np.sqrt(x.var(ddof=1) / len(x)), len(x) - 1)
+    return float(stats.ttest_1samp(x, reference).pvalue)
 
 
 def two_sample_p(first: ArrayLike, second: ArrayLike) -> float | None:
@@ -19,12 +20,6 @@ def two_sample_p(first: ArrayLike, second: ArrayLike) -> float | None:
     a, b = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
     if min(len(a), len(b)) < 2 or max(np.ptp(a), np.ptp(b)) < TOLERANCE:
         return None
-    u, v = a.var(ddof=1) / len(a), b.var(ddof=1) / len(b)
-    freedom = (u + v) ** 2 / (u**2 / (len(a) - 1) + v**2 / (len(b) - 1))
-    return _p_value((a.mean() - b.mean()) / np.sqrt(u + v), freedom)
-
-
-def _p_value(t: float, freedom: float) -> float:
-    from scipy.special import stdtr
-
-    return float(2 * stdtr(freedom, -abs(t)))
+    # From summaries, because `ttest_ind` warns of a model whose result is the same for every seed.
+    summaries = (figure for x in (a, b) for figure in (x.mean(), x.std(ddof=1), len(x)))
+    return float(stats.ttest_ind_from_stats(*summaries, equal_var=False).pvalue)
