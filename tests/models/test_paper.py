@@ -55,6 +55,17 @@ def test_a_seed_repeats_a_run(essays):
     assert first == again != other
 
 
+def test_the_cache_tells_apart_texts_that_differ_only_in_their_paragraphs():
+    sentences = [f"The bees fill jar {number} with honey." for number in range(6)]
+    texts = [" ".join(sentences), "{} {} {}\n\n{} {} {}".format(*sentences)]
+    kept, fresh = (
+        [x.features[0].edges.tolist() for x in scorer_for("centering").read(texts, keep=keep)]
+        for keep in (True, False)
+    )
+    assert kept == fresh
+    assert fresh[0] != fresh[1]
+
+
 def test_the_best_validation_epoch_is_kept():
     class Line(torch.nn.Linear):
         def forward(self, windows):
@@ -139,6 +150,7 @@ def test_glove_vectors_are_kept_in_the_model(essays, tmp_path):
         ("dong", {"dropout": 1}, "below 1"),
         ("liu-lapata", {"semantic": 99}, "semantic"),
         ("averaged", {"learning_rate": 1e20}, "diverged"),
+        ("averaged", {"learning_rate": 1e20, "epochs": 1, "batch": 64}, "diverged"),
     ],
 )
 def test_bad_settings_are_named(essays, model, params, message):

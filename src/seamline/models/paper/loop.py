@@ -11,6 +11,8 @@ from seamline.errors import SeamlineError
 from seamline.models.paper.layers import passes
 from seamline.models.protocol import Progress
 
+_DIVERGED = "Training diverged: lower --param learning_rate."
+
 
 def train(
     network: nn.Module,
@@ -35,7 +37,7 @@ def train(
                 outputs = network([windows[index] for index in indices])
                 cost = loss(outputs, targets[indices]) / len(batch)
                 if not cost.isfinite():
-                    raise SeamlineError("Training diverged: lower --param learning_rate.")
+                    raise SeamlineError(_DIVERGED)
                 cost.backward()
             if options["clip"]:
                 nn.utils.clip_grad_norm_(network.parameters(), options["clip"])
@@ -44,5 +46,7 @@ def train(
         network.eval()
         if (result := validate()) > best:
             best, best_epoch, best_state = result, epoch, deepcopy(network.state_dict())
+    if not best_epoch:
+        raise SeamlineError(_DIVERGED)
     network.load_state_dict(best_state)
     return best_epoch

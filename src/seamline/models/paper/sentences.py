@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -37,6 +38,7 @@ SENTENCES = TRAINING | {
     "threshold": 0.0,  # the cosine at which centres match; 0 takes the encoder's own
 }
 PAPER_SENTENCES = PAPER_TRAINING | {"width": 0, "paper_centres": True}
+_LAYOUT = attrgetter("paragraph", "after_heading", "list_item", "dialogue")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,12 +66,12 @@ class SentenceModel(NeuralModel[Window]):
     def prepare(self) -> None:
         super().prepare()
         options = self.setup.options
-        width, heads = options["width"] or self._encoder.width, options.get("heads", 1)
+        encoded = self._encoder.width
+        width, heads = options["width"] or encoded, options.get("heads", 1)
         if width % heads or width % 2 or width < 4:
             raise SeamlineError(
                 f"The width, {width}, must be even, above 2 and divisible by heads."
             )
-        _ = self._encoder
 
     def read(self, row: Row, cache: Cache) -> list[Window]:
         assert row.document
@@ -127,6 +129,8 @@ class SentenceModel(NeuralModel[Window]):
             }
 
         how = repr((__version__, self.setup.options["layer"], self._settings, document.language))
+        if self._settings.outline == "topics":  # it follows the layout too
+            how += repr(list(map(_LAYOUT, document.sentences)))
         return Window(**cache.fetch(["graph", self._encoder.signature, how, *texts], compute))
 
 
