@@ -22,6 +22,7 @@ from seamline.models.scale import Scale
         (["high", "low", "medium"], "low < medium < high"),
         (["Good", "good ", "Good", "POOR", "excellent"], "POOR < Good < excellent"),
         (["B1", "A2", "C1"], "A2 < B1 < C1"),
+        (["gut", "Sehr gut", "mangelhaft"], "mangelhaft < gut < Sehr gut"),
         (["pass", "fail"], "fail < pass"),
         ([True, False], "False < True"),
         (["fiction", "essay"], "essay, fiction"),
@@ -29,6 +30,11 @@ from seamline.models.scale import Scale
 )
 def test_the_scale_is_read_from_the_labels(labels, expected):
     assert str(Scale.infer(labels)) == expected
+
+
+def test_a_level_with_a_comma_is_quoted():
+    names = ("weak", "fair, with slips", "fine")
+    assert Scale.infer(names, levels='weak, "fair, with slips",fine').names == names
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def build_scorer(
         encoder=encoder,
         preset=preset,
         params=dict(param.split("=", 1) for param in params) if params else None,
-        levels=None if levels is None else levels.split(","),
+        levels=levels,
         scale=scale,
         language=language,
         seed=seed,

@@ -26,6 +26,10 @@ _LADDERS = (
     "false/falso/falsch/faux, true/vero/verdadero/wahr/vrai",
     "no/n/nein/non, yes/y/sì/sí/si/ja/oui",
     "basso/bajo/niedrig/faible, medio/mittel/moyen, alto/hoch/élevé",
+    "ungenügend, mangelhaft, ausreichend, befriedigend, gut, sehr gut",
+    "insufficiente, sufficiente, discreto, buono, distinto, ottimo",
+    "insuficiente/suspenso, suficiente/aprobado, bien, notable, sobresaliente",
+    "insuffisant, passable, assez bien, bien, très bien",
 )
 
 

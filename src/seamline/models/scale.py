@@ -1,5 +1,6 @@
 """The raters' scale: how labels become numbers, and numbers become labels again."""
 
+import csv
 import math
 import re
 from collections import Counter
@@ -152,7 +153,9 @@ def _named(kind: Literal["levels", "classes"], names: Sequence[Label]) -> Scale:
 
 
 def _stated_levels(levels: Sequence[object]) -> Scale:
-    names = levels.split(",") if isinstance(levels, str) else levels
+    names = levels
+    if isinstance(levels, str):  # a name that holds a comma is quoted
+        names = next(csv.reader([" ".join(levels.split())], skipinitialspace=True))
     if any(map(is_blank, names)) or not 2 <= len(set(map(identity, names))) == len(names):
         raise SeamlineError("--levels takes two or more different names, as in low,medium,high.")
     return _named("levels", [tidy(name) for name in names])
