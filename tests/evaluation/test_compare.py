@@ -93,6 +93,13 @@ def test_a_later_models_bad_setting_stops_the_run_before_any_fit(texts, tmp_path
     assert not any(tmp_path.iterdir())
 
 
+def test_labels_that_a_later_model_cannot_learn_stop_the_run_before_any_fit(texts, tmp_path):
+    pairs = Dataset(texts, LEVELS, contexts=texts[::-1])
+    with pytest.raises(SeamlineError, match="two classes"):
+        compare(pairs, LENGTH | {"overlap": Scorer("overlap")}, journal=tmp_path)
+    assert not any(tmp_path.iterdir())
+
+
 def test_two_models_over_seeds_from_the_command_line(seamline, table, texts, tmp_path):
     path = table("essays.csv", id=[f"={x}" for x in range(45)], text=texts, score=LEVELS)
     neural = "averaged:width=8"

@@ -127,8 +127,13 @@ def test_parts_are_averaged_and_never_pooled(essays):
     assert [part["scale"] for part in record["parts"]] == ["0:3:1", "50:53:1"]
     assert record["qwk"] == pytest.approx(np.mean([part["qwk"] for part in record["parts"]]))
     assert abs(record["qwk"]) < 0.4
-    with pytest.raises(SeamlineError, match="no model for '3'"):
-        measured(scorer, texts, labels, per=["3"] * 80)
+
+
+def test_parts_match_in_any_spelling_and_an_unknown_one_is_left_out(train, held_out):
+    scorer = Scorer("length").fit(train, LEVELS, per=["Bees"] * 30 + [2] * 30)
+    record = measured(scorer, held_out, LEVELS, per=["BEES "] * 28 + ["2.0"] * 28 + ["3"] * 4)
+    assert [(part["name"], part["n"]) for part in record["parts"]] == [("2", 28), ("BEES", 28)]
+    assert record["left_out"] == {"no_model": 4}
 
 
 def test_a_large_subgroup_is_flagged_and_one_of_six_is_only_listed(scorer, essays):

@@ -31,7 +31,6 @@ def test_padding_adds_about_a_quarter(essays):
     padded = gamed(essay)["padded"]
     assert padded.startswith(essay)
     assert 1.25 <= len(padded.split()) / len(essay.split()) < 1.3
-    assert gamed(BEES, unrelated=["Copper conducts heat."])["padded"].endswith("conducts heat.")
 
 
 def test_padding_is_in_the_essays_language():

@@ -103,3 +103,6 @@ def test_the_column_of_texts_defaults_to_the_one_trained_on(seamline, table, ess
     renamed = table("renamed.csv", essay=columns(3)["draft"], score=LEVELS)
     for path in both, renamed:
         assert seamline.record("evaluate", tmp_path / "m", path, *words, "--probes", "0")["r"] > 0.8
+    scored = (seamline.output("score", tmp_path / "m", x, "--json") for x in (both, renamed))
+    values = [[json.loads(line)["value"] for line in out.splitlines()] for out in scored]
+    assert values[0] == values[1]

@@ -47,12 +47,35 @@ def test_decimal_commas_blank_labels_and_prompts(capsys, tmp_path):
     assert [json.loads(records[n])["prediction"] for n in (1, 12)] == [1.5, 0]
 
 
+def test_an_italian_table_is_trained_on_scored_and_evaluated(capsys, tmp_path):
+    essays = {
+        "Insufficiente": "la {0} e brutta non mi piace perche si",
+        "buono": "La {0} dovrebbe aprire più tardi. Così gli studenti dormirebbero di più.",
+        "ottimo ": "La {0} dovrebbe aprire più tardi. Infatti, chi dorme a sufficienza impara "
+        "meglio. Per questo motivo il nuovo orario gioverebbe a tutta la città.",
+    }
+    places = ["scuola", "biblioteca", "palestra", "mensa", "piscina", "segreteria", "stazione"]
+    for name, chosen in ("train.csv", places[:5]), ("test.csv", places[5:]):
+        rows = [f"{x.format(place)};{mark}" for place in chosen for mark, x in essays.items()]
+        (tmp_path / name).write_text("\n".join(["tema;giudizio", *rows]), encoding="cp1252")
+    model, test, label = tmp_path / "m", tmp_path / "test.csv", ["--label", "giudizio", "--json"]
+    trained = json.loads(run(capsys, "train", tmp_path / "train.csv", *label, "-o", model)[1])
+    assert trained["parts"][0]["scale"] == "Insufficiente < buono < ottimo"
+    assert "bert-base-multilingual-cased" in trained["signature"]
+    records = list(map(json.loads, run(capsys, "score", model, test, "--json")[1].splitlines()))
+    assert [x["prediction"] for x in records] == ["Insufficiente", "buono", "ottimo"] * 2
+    assert not any("other_language" in x["flags"] for x in records)
+    evaluation = json.loads(run(capsys, "evaluate", model, test, *label, "--probes", 1)[1])
+    assert (evaluation["n"], evaluation["qwk"]) == (6, 1)
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         (["--label", "scroe"], "score"),
         (["--label", "id"], "not known"),
         (["--label", "essay", "--text", "essay"], "column of texts"),
+        (["--label", "score", "--text", "essay", "--context", "essay"], "column of texts"),
         (["--label", "score", "--param", "ngrams"], "KEY=VALUE"),
         (["--label", "score", "--scale", "1:3:1"], "outside the scale"),
         (["--label", "score", "--per", "id"], "Only 1 row"),

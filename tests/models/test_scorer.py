@@ -104,9 +104,32 @@ def test_a_group_is_held_out_whole():
     assert not notes
 
 
-def test_copies_of_a_text_stay_on_one_side():
-    plan, _ = plan_for(TEXTS * 2, GRADES * 2, [None] * 60)
-    assert not {x.index % 30 for x in plan.train} & {x.index % 30 for x in plan.validation}
+@pytest.mark.parametrize("groups", [[None] * 60, range(60)])
+def test_copies_of_a_text_stay_on_one_side(groups):
+    texts = [*TEXTS, *TEXTS[:10], *(f"{text} Again." for text in TEXTS[10:])]
+    plan, _ = plan_for(texts, GRADES * 2, groups)
+    assert not {texts[x.index] for x in plan.train} & {texts[x.index] for x in plan.validation}
+
+
+def test_letter_case_does_not_part_a_group():
+    groups = [f"{'School' if n % 2 else 'school '} {n // 6}" for n in range(30)]
+    assert len(plan_for(TEXTS, GRADES, groups)[0].validation) == 6
+
+
+def test_a_large_group_is_not_held_out():
+    plan, _ = plan_for(TEXTS, GRADES, ["small"] * 6 + ["large"] * 24)
+    assert [x.index for x in plan.validation] == list(range(6))
+
+
+def test_pairs_that_share_a_context_ask_for_a_group():
+    rows = [(f"Context {n // 2}.", text) for n, text in enumerate(TEXTS)]
+    assert "30 rows share a context" in Scorer("length").fit(rows, GRADES).notes_[0]
+    assert not Scorer("length").fit(rows, GRADES, groups=[x for x, _ in rows]).notes_
+
+
+def test_prompts_that_only_a_final_zero_tells_apart_are_not_merged():
+    with pytest.raises(SeamlineError, match=r"1\.1 and 1\.10 are the same number"):
+        Scorer("length").fit(TEXTS, GRADES, per=["1.1", "1.10"] * 15)
 
 
 def test_a_group_column_of_different_values_is_called_out():

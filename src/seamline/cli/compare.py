@@ -7,6 +7,7 @@ from typer import Option
 
 from seamline.cli import options
 from seamline.cli import training_options as training
+from seamline.cli.dataset import dataset_of
 from seamline.cli.evaluation_output import Outputs, check_outputs, deliver, names_of
 from seamline.encoders.hub import cache_folder
 from seamline.errors import SeamlineError
@@ -77,7 +78,6 @@ def compare(
     table = read_rows(tables, text=text, id=id, context=context, columns=columns, lists=lists)
 
     from seamline.evaluation.compare import compare as cross_validate
-    from seamline.evaluation.dataset import Dataset
     from seamline.reports.evaluation_comparison import comparison_report
 
     scorers = {
@@ -93,14 +93,7 @@ def compare(
         )
         for given, (name, settings) in _settings(models, params or [], bool(context)).items()
     }
-    dataset = Dataset(
-        table.texts,
-        table.column(label),
-        ids=table.ids,
-        contexts=table.contexts,
-        per=table.column(per),
-        groups=table.column(group),
-    )
+    dataset = dataset_of(table, label, per, group)
     with training.progress_bars() as progress:
         comparison = cross_validate(
             dataset,

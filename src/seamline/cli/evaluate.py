@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from seamline.cli import options
+from seamline.cli.dataset import dataset_of
 from seamline.cli.evaluation_output import Outputs, check_outputs, deliver, names_of
 from seamline.cli.training_options import progress_bars
 from seamline.errors import SeamlineError
@@ -65,21 +66,11 @@ def evaluate(
     except ColumnError:  # this table may call its texts something else than the training table did
         table = read(text=text)
 
-    from seamline.evaluation.dataset import Dataset
     from seamline.evaluation.evaluate import evaluate as measure
     from seamline.models.scorer import Scorer
     from seamline.reports.evaluation import evaluation_report
 
-    dataset = Dataset(
-        table.texts,
-        table.column(label),
-        ids=table.ids,
-        contexts=table.contexts,
-        per=table.column(per),
-        groups=table.column(group),
-        raters=raters and (table.column(raters[0]), table.column(raters[1])),
-        by={name: table.column(name) for name in by or ()},
-    )
+    dataset = dataset_of(table, label, per, group, raters, by or ())
     scorer = Scorer.load(model, device=device)
     with progress_bars() as progress:
         evaluation = measure(scorer, dataset, probes=probes, seed=seed, progress=progress)

@@ -1,5 +1,8 @@
 """`seamline score`."""
 
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -7,8 +10,11 @@ from typer import Argument
 
 from seamline.cli import options
 from seamline.cli.run import Run
+from seamline.formats.columns import ColumnError
 from seamline.formats.items import Selection
 from seamline.formats.jobs import ScoreJob
+from seamline.formats.streams import suffix_of
+from seamline.formats.tables import SUFFIXES, split_sheet
 
 Model = Annotated[Path, Argument(metavar="DIR", help="The folder that `train` wrote.")]
 
@@ -29,7 +35,7 @@ def score(
 ) -> None:
     """Predict scores with a trained model, and flag the texts that a person should review.
 
-    --context and --per default to the columns that the model was trained with.
+    --text, --context and --per default to the columns that the model was trained with.
     """
     from seamline.models.saved import trained_columns
 
@@ -42,5 +48,9 @@ def score(
         keep=tuple(keep or ()),
         keep_all=keep_all,
     )
-    run = Run(inputs, selection, output=output, as_json=as_json, ray=ray)
-    run.records(ScoreJob(model, device=device))
+    start = partial(Run, inputs, output=output, as_json=as_json, ray=ray)
+    run = None
+    if not text and all(suffix_of(split_sheet(name)[0]) in SUFFIXES for name in inputs):
+        with suppress(ColumnError):  # these tables may call their texts something else
+            run = start(replace(selection, text=trained.get("text")))
+    (run or start(selection)).records(ScoreJob(model, device=device))

@@ -9,7 +9,7 @@ from typer import Option
 
 from seamline.cli import console, options
 from seamline.cli import training_options as training
-from seamline.errors import SeamlineError
+from seamline.cli.dataset import dataset_of
 from seamline.formats.corpora import read_rows
 
 if TYPE_CHECKING:
@@ -44,8 +44,7 @@ def train(
     Some rows are held out, to measure its agreement beside a model of length alone.
     """
     table = read_rows(tables, text=text, id=id, context=context, columns=[label, per, group])
-    if table.column(label) == [x.strip() for x in table.texts]:
-        raise SeamlineError("--label names the column of texts: name the column of ratings.")
+    rows = dataset_of(table, label, per, group)
     from seamline.models.saved import check_target
 
     check_target(output)
@@ -60,15 +59,8 @@ def train(
         seed=seed,
         device=device,
     )
-    rows = table.texts if table.contexts is None else zip(table.contexts, table.texts, strict=True)
     with training.progress_bars() as progress:
-        scorer.fit(
-            rows,
-            table.column(label) or (),
-            per=table.column(per),
-            groups=table.column(group),
-            progress=progress,
-        )
+        scorer.fit(rows.inputs(), rows.labels, per=rows.per, groups=rows.groups, progress=progress)
     columns = {"text": table.text_column, "label": label, "context": context, "per": per}
     scorer.columns_.update({role: name for role, name in columns.items() if name})
     scorer.save(output)

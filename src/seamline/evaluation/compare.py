@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.base import clone
 
 from seamline.encoders.cache import Cache
@@ -16,9 +15,10 @@ from seamline.evaluation.folds import make_folds, read_folds
 from seamline.evaluation.measures import Scores, agreement_values
 from seamline.evaluation.trials import FoldedPart, Runner
 from seamline.metrics.intervals import RESAMPLES
+from seamline.models.groups import grouping_notes, in_part, related_rows
 from seamline.models.plan import MIN_ROWS
 from seamline.models.protocol import Progress, Setup
-from seamline.models.reading import each_row, fingerprint, main_language, row_of
+from seamline.models.reading import each_row, main_language, row_of
 from seamline.models.scale import Scale
 from seamline.models.scorer import Scorer
 from seamline.version import __version__
@@ -47,7 +47,7 @@ def compare(
     if unknown := set(expected or ()) - set(scorers):
         raise SeamlineError(f"--expect names {min(unknown)!r}, which is not a --model here.")
     exclusions = Exclusions()
-    notes = dataset.grouping_notes()
+    notes = grouping_notes(dataset.groups, () if dataset.contexts is None else dataset.contexts)
     dataset = exclusions.usable(dataset)
     if not isinstance(folds, int):
         dataset = _listed_rows(dataset, folds, exclusions)
@@ -64,10 +64,12 @@ def compare(
         name: clone(x).set_params(language=x.language or language) for name, x in scorers.items()
     }
     # One row through each model first: a bad name or setting must not wait for the others' runs.
-    setups = {
-        name: scorer.read(dataset.inputs()[:1], keep=False)[0].setup
-        for name, scorer in ready.items()
-    }
+    setups = {}
+    for name, scorer in ready.items():
+        [reading] = scorer.read(dataset.inputs()[:1], keep=False)
+        setups[name] = reading.setup
+        for part in parts:
+            reading.kind(reading.setup).check_scale(part.scale)
     total = len(ready) * runs * sum(len(part.folds) for part in parts)
     runner = Runner(Cache(journal), range(seed, seed + runs), total, progress or (lambda *_: None))
     trials = {
@@ -105,9 +107,10 @@ def _fold_part(
     name: str | None, rows: Dataset, scorer: Scorer, folds: int | str | Path, seed: int
 ) -> FoldedPart:
     """Every fold shares the scale of all the part's rows."""
-    try:
+    with in_part(name):
         scale = Scale.infer(rows.labels, levels=scorer.levels, scale=scorer.scale)
-        human, related = scale.numbers(rows.labels), _related_rows(rows)
+        human = scale.numbers(rows.labels)
+        related = related_rows([row_of(x) for x in each_row(rows.inputs())], rows.group_numbers())
         if isinstance(folds, int):
             splits = make_folds(human, folds, groups=related, seed=seed)
         else:
@@ -119,22 +122,7 @@ def _fold_part(
             )
         if any(np.ptp(human[fold.train]) == 0 for fold in splits):
             raise SeamlineError("A fold would train on one label only: add rows with others.")
-    except SeamlineError as mistake:
-        where = "" if name is None else f"Where --per is {name!r}: "
-        raise SeamlineError(f"{where}{mistake}") from None
     return FoldedPart(name, rows, scale, human, related, splits)
-
-
-def _related_rows(rows: Dataset) -> NDArray[np.intp]:
-    """A number that rows share if they are in one group or are copies of one text."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    n, first_copy = len(rows), dict[int, int]()
-    prints = (fingerprint(row_of(row)) for row in each_row(rows.inputs()))
-    copies = [first_copy.setdefault(x, row) for row, x in enumerate(prints)]
-    ends = np.tile(np.arange(n), 2), np.concatenate([rows.group_numbers(), copies])
-    return connected_components(coo_array((np.ones(2 * n), ends), shape=(n, n)), directed=False)[1]
 
 
 def _leak_notes(parts: list[FoldedPart]) -> list[str]:

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from seamline.errors import SeamlineError
 from seamline.evaluation.folds import Rows
+from seamline.models.groups import group_numbers, part_name, part_names
 from seamline.models.labels import identity, known_order
-from seamline.models.plan import part_name
 
 BLANK = "(blank)"
 
@@ -74,20 +74,11 @@ class Dataset:
         """The rows of each value of `per`, or all of them under None."""
         if self.per is None:
             return {None: np.arange(len(self))}
-        return dict(subgroups_of(self.per).items())
+        return dict(subgroups_of(part_names(self.per)).items())
 
     def group_numbers(self) -> NDArray[np.intp]:
         """A number for each row that its group shares. A row with no group has its own."""
-        first_row: dict[str, int] = {}
-        cells = [""] * len(self) if self.groups is None else map(part_name, self.groups)
-        numbers = [first_row.setdefault(x, row) if x else row for row, x in enumerate(cells)]
-        return np.array(numbers, dtype=np.intp)
-
-    def grouping_notes(self) -> list[str]:
-        """Say so if `groups` has no effect."""
-        if self.groups is not None and len(set(self.group_numbers())) == len(self):
-            return ["--group groups nothing: every row has a different value."]
-        return []
+        return group_numbers([None] * len(self) if self.groups is None else self.groups)
 
 
 def subgroups_of(column: Sequence[object]) -> dict[str, Rows]:

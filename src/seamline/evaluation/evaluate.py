@@ -17,6 +17,8 @@ from seamline.evaluation.results import Evaluation, PartEvaluation
 from seamline.evaluation.subgroups import MOST_SUBGROUPS, break_down
 from seamline.metrics.agreement import Floats
 from seamline.metrics.intervals import RESAMPLES
+from seamline.models.groups import grouping_notes, part_name
+from seamline.models.length import count_words
 from seamline.models.prediction import Prediction
 from seamline.models.protocol import Progress
 from seamline.models.scale import Scale
@@ -38,19 +40,22 @@ def evaluate(
     """Agreement, fairness and the gaming probes, the last on a sample of `probes` essays."""
     _check_columns(scorer, dataset)
     exclusions = Exclusions()
-    notes = dataset.grouping_notes()
+    notes = grouping_notes(dataset.groups)
     dataset = exclusions.usable(dataset)
+    if dataset.per is not None and _has_parts(scorer):
+        known = {str(name).casefold() for name in scorer.parts_}
+        unknown = [part_name(value).casefold() not in known for value in dataset.per]
+        dataset = exclusions.drop(dataset, "no_model", unknown)
     dataset = exclusions.drop(dataset, "trained_on", scorer.trained_on(dataset.inputs()))
     dataset = dataset.select(np.concatenate(list(dataset.parts().values())))
     rows_of, groups = dataset.parts(), dataset.group_numbers()
     ratings = {name: _ratings(scorer, dataset.select(rows), name) for name, rows in rows_of.items()}
 
     report = progress or (lambda stage, done, total: None)
-    per = dataset.per if _has_parts(scorer) else None
-    inputs = dataset.inputs()
+    inputs, per = dataset.inputs(), dataset.per
     predictions = _collect(scorer.assess(inputs, per=per), "Scoring", len(dataset), report)
     machine, baseline = Scores.of(predictions), Scores.of(scorer.baseline(inputs, per=per))
-    words = np.array([len(text.split()) for text in dataset.texts], dtype=float)
+    words = np.array([count_words(text) for text in dataset.texts], dtype=float)
 
     parts: list[PartEvaluation] = []
     resampled = []
@@ -60,7 +65,7 @@ def evaluate(
         asked = dataset.raters is not None
         scored = Scored(scale, human, machine[rows], baseline[rows], words[rows], raters, asked)
         resampled.append(resample(scored, groups[rows], seed=seed + len(parts), count=resamples))
-        gains = scorer.parts_[name if per else None].details.get("gains", {})
+        gains = scorer.fitted_.part(name).details.get("gains", {})
         parts.append(PartEvaluation(name, scored, resampled[-1].estimates, gains))
     report("Resampling", len(parts), len(parts))
     estimates = average(resampled)
@@ -123,7 +128,7 @@ def _ratings(
     scorer: Scorer, part: Dataset, name: str | None
 ) -> tuple[Scale, Floats, Raters | None]:
     """The part's labels and raters' scores as numbers, so that a bad one stops the run early."""
-    scale = scorer.scale_of(name if _has_parts(scorer) else None)
+    scale = scorer.scale_of(name)
     human = scale.numbers(part.labels)
     # Training may have missed the rarest scores, but a label far off the scale is a mistake.
     slack = max(scale.step or 0, (scale.high - scale.low) / 2)
@@ -178,8 +183,7 @@ def _probe(
     for name, essays in gamed.items():
         if essays:
             rows = sample[list(essays)]
-            per = dataset.select(rows).per if _has_parts(scorer) else None
-            assessed = scorer.assess(list(essays.values()), per=per)
+            assessed = scorer.assess(list(essays.values()), per=dataset.select(rows).per)
             after = Scores.of(
                 _collect(assessed, f"Probe: {PROBES[name].lower()}", len(rows), report)
             )

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from seamline.errors import SeamlineError
 from seamline.evaluation.dataset import Dataset
+from seamline.models.groups import part_name
 from seamline.models.labels import is_blank
-from seamline.models.plan import part_name
 from seamline.models.reading import each_row, obstacle, row_of
 
 REASONS = {
@@ -17,6 +17,7 @@ REASONS = {
     "empty": "with no text",
     "too_long": "with a text over the size limit",
     "trained_on": "that the model was trained on",
+    "no_model": "whose --per value has no model",
     "in_no_fold": "that the folds do not list",
 }
 

@@ -51,17 +51,10 @@ class ProbeResult:
 
 
 def run_probes(
-    values: Callable[[list[str]], ArrayLike],
-    texts: Sequence[str],
-    *,
-    rater_sd: float,
-    seed: int = 0,
-    before: ArrayLike | None = None,
-    unrelated: Sequence[str] | None = None,
+    values: Callable[[list[str]], ArrayLike], texts: Sequence[str], *, rater_sd: float
 ) -> list[ProbeResult]:
-    """Score the gamed essays with `values`. `before` saves scoring the originals again."""
-    original = np.asarray(values(list(texts)) if before is None else before, dtype=float)
-    gamed = gamed_texts(texts, seed=seed, unrelated=unrelated)
+    """Probe any function that scores a list of essays."""
+    original, gamed = np.asarray(values(list(texts)), dtype=float), gamed_texts(texts)
     return [
         ProbeResult.from_changes(
             name, (np.asarray(values(list(essays.values()))) - original[list(essays)]) / rater_sd
@@ -71,12 +64,10 @@ def run_probes(
     ]
 
 
-def gamed_texts(
-    texts: Sequence[str], *, seed: int = 0, unrelated: Sequence[str] | None = None
-) -> dict[str, dict[int, str]]:
+def gamed_texts(texts: Sequence[str], *, seed: int = 0) -> dict[str, dict[int, str]]:
     """For each probe, the changed essays by row number, without those that it cannot change.
 
-    Padding comes from the `unrelated` passages, or from Seamline's own in the essay's language.
+    Padding comes from Seamline's own passages, in the essay's language.
     """
     gamed: dict[str, dict[int, str]] = {name: {} for name in PROBES}
     for row, text in enumerate(texts):
@@ -84,7 +75,7 @@ def gamed_texts(
         if not document.sentences:
             continue
         rng = Random(f"{seed} {text}")
-        passages = unrelated or _passages().get(document.language or "en", _passages()["en"])
+        passages = _passages().get(document.language or "en", _passages()["en"])
         changed = {
             "shuffled": _shuffled(document, rng),
             "doubled": f"{text.rstrip()}\n\n{text.lstrip()}",

@@ -89,7 +89,7 @@ class Runner:
         scorer.fit(
             train,
             labels[fold.train],
-            groups=None if part.rows.groups is None else part.related[fold.train],
+            groups=part.related[fold.train],
             validation=(inputs(fold.validation), labels[fold.validation]),
         )
         self.fitted += 1
@@ -103,7 +103,7 @@ def _setup_digest(setup: Setup) -> str:
 
 
 def _rows_digest(part: FoldedPart) -> str:
-    total = hashlib.sha256(repr((part.scale, part.rows.groups is None)).encode())
+    total = hashlib.sha256(repr(part.scale).encode())
     for row in zip(part.rows.inputs(), part.human.tolist(), part.related.tolist(), strict=True):
         total.update(ascii(row).encode())
     return total.hexdigest()

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seamline.errors import SeamlineError
+from seamline.models.groups import part_name
 from seamline.models.part import Part
-from seamline.models.plan import part_name
 from seamline.models.prediction import Prediction
 from seamline.models.protocol import Row, Setup
 from seamline.models.reading import obstacle

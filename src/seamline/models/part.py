@@ -69,7 +69,7 @@ def fit_part(
 
     def fitted(model: Model[Any], inputs: Mapping[int, Any]) -> Agreement:
         def examples(rows: Sequence[Labelled]) -> Examples[Any]:
-            groups = np.array([x.group for x in rows]) if plan.grouped else None
+            groups = np.array([x.group for x in rows])
             targets = np.array([x.target for x in rows])
             return Examples([inputs[x.index] for x in rows], targets, groups)
 

@@ -1,19 +1,21 @@
 """Which rows train and which validate, on which scale. All of it is settled before encoding."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from statistics import fmean
 
 from seamline.errors import SeamlineError
-from seamline.models.labels import is_blank, tidy
+from seamline.models.groups import group_numbers, grouping_notes, in_part, part_names, related_rows
+from seamline.models.labels import is_blank
 from seamline.models.protocol import Row
-from seamline.models.reading import Reading, fingerprint, obstacle, row_of, with_columns
+from seamline.models.reading import Reading, obstacle, row_of, with_columns
 from seamline.models.scale import Scale
 
 MIN_ROWS = 10
 HELD_OUT = 0.15
+_MOST_HELD_OUT = 1 / 3  # groups can be very uneven
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,16 +24,18 @@ class Entry:
 
     row: Row
     label: object
-    per: str | None
+    per: object
     group: object
     validates: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Labelled:
+    """Rows share a `group` if they must not be parted."""
+
     index: int
     target: float
-    group: str
+    group: int
 
 
 @dataclass(frozen=True)
@@ -39,59 +43,52 @@ class Plan:
     scale: Scale
     train: list[Labelled]
     validation: list[Labelled]
-    grouped: bool
     may_refit: bool
-
-
-def part_name(value: object) -> str:
-    """A `per` value in one spelling, so that 1, "1" and "1.0" name one prompt."""
-    return "" if value is None or str(value) == "nan" else str(tidy(value))
 
 
 def entries_of(
     items: Iterable[Row | Reading], labels: object, per: object, groups: object, *, validates: bool
 ) -> list[Entry]:
     return [
-        Entry(row_of(item), label, None if per is None else part_name(value), group, validates)
+        Entry(row_of(item), label, value, group, validates)
         for item, label, value, group in with_columns(items, labels=labels, per=per, groups=groups)
     ]
 
 
 def make_plans(
-    entries: Sequence[Entry], infer: Callable[[Iterable[object]], Scale], seed: int
+    entries: Sequence[Entry],
+    infer: Callable[[Iterable[object]], Scale],
+    seed: int,
+    *,
+    parted: bool = False,
 ) -> tuple[dict[str | None, Plan], list[str]]:
-    """A plan for each `per` value, and notes on what was left out."""
+    """One plan, or one for each `per` value if `parted`, and notes on what was left out."""
     parts: dict[str | None, list[int]] = defaultdict(list)
-    spellings: dict[str, str] = {}
+    names = part_names([entry.per for entry in entries]) if parted else [None] * len(entries)
     left_out: Counter[str] = Counter()
-    for index, entry in enumerate(entries):
-        if reason := _unusable(entry):
+    for index, (entry, name) in enumerate(zip(entries, names, strict=True)):
+        if reason := _unusable(entry, name):
             left_out[reason] += 1
         else:
-            name = entry.per and spellings.setdefault(entry.per.casefold(), entry.per)
             parts[name].append(index)
     notes = [f"Left out {_rows(count)} {reason}." for reason, count in left_out.items()]
     if not parts:
         raise SeamlineError(" ".join(["There are no rows to train on.", *notes]))
     groups = [entry.group for entry in entries if entry.group is not None]
-    if groups and len(set(map(part_name, groups))) == len(groups):
-        notes.append("Every value of the group column differs, so it groups nothing.")
+    notes += grouping_notes(groups or None, (entry.row.context for entry in entries))
     plans = {}
     for name in sorted(parts, key=lambda name: (len(name or ""), name)):
-        try:
-            plans[name] = _plan(entries, parts[name], infer, seed)
-        except SeamlineError as error:
-            where = "" if name is None else f"Where --per is {name!r}: "
-            raise SeamlineError(f"{where}{error}") from None
+        with in_part(name):
+            plans[name] = _plan({index: entries[index] for index in parts[name]}, infer, seed)
     return plans, notes
 
 
-def _unusable(entry: Entry) -> str | None:
+def _unusable(entry: Entry, part: str | None) -> str | None:
     if is_blank(entry.label):
         return "with a blank label"
     if found := obstacle(entry.row):
         return f"whose text is {found[0].replace('_', ' ')}"
-    return "with a blank --per value" if entry.per == "" else None
+    return "with a blank --per value" if part == "" else None
 
 
 def _rows(count: int) -> str:
@@ -99,22 +96,20 @@ def _rows(count: int) -> str:
 
 
 def _plan(
-    entries: Sequence[Entry],
-    indices: list[int],
-    infer: Callable[[Iterable[object]], Scale],
-    seed: int,
+    entries: Mapping[int, Entry], infer: Callable[[Iterable[object]], Scale], seed: int
 ) -> Plan:
-    own = [index for index in indices if not entries[index].validates]
+    own = [entry for entry in entries.values() if not entry.validates]
     if len(own) < MIN_ROWS:
         raise SeamlineError(
             f"Only {_rows(len(own))} with a text and a label: training needs at least "
             f"{MIN_ROWS}, and a few hundred for a usable scorer."
         )
-    scale = infer(entries[index].label for index in indices)
+    scale = infer(entry.label for entry in entries.values())
+    groups = group_numbers(entry.group for entry in entries.values())
+    related = related_rows([entry.row for entry in entries.values()], groups).tolist()
     rows = [
-        # Without a group, copies of one text are a group, so that none is on both sides.
-        Labelled(i, scale.number(x.label), part_name(x.group) or f"#{fingerprint(x.row)}")
-        for i, x in ((index, entries[index]) for index in indices)
+        Labelled(index, scale.number(entry.label), group)
+        for (index, entry), group in zip(entries.items(), related, strict=True)
     ]
     train = [x for x in rows if not entries[x.index].validates]
     validation = [x for x in rows if entries[x.index].validates]
@@ -125,12 +120,12 @@ def _plan(
     targets = [x.target for x in train]
     if len(set(scale.round(targets) if scale.categorical else targets)) < 2:
         raise SeamlineError("The rows left for training all have one label: add rows with others.")
-    return Plan(scale, train, validation, entries[own[0]].group is not None, may_refit)
+    return Plan(scale, train, validation, may_refit)
 
 
-def _held_out_groups(rows: list[Labelled], rng: Random) -> set[str]:
+def _held_out_groups(rows: list[Labelled], rng: Random) -> set[int]:
     """Groups at even intervals along the range of labels, but never the last of a label."""
-    members: dict[str, list[float]] = defaultdict(list)
+    members: dict[int, list[float]] = defaultdict(list)
     for row in rows:
         members[row.group].append(row.target)
     if len(members) < 2:
@@ -143,10 +138,12 @@ def _held_out_groups(rows: list[Labelled], rng: Random) -> set[str]:
     picks = [ranked[int((slot + 0.5) * len(ranked) / count)] for slot in range(count)]
     remaining = Counter(row.target for row in rows)
     continuous = len(remaining) > len(rows) / 4
-    held = set()
+    held, room = set(), _MOST_HELD_OUT * len(rows)
     for group in picks:
         taken = Counter(members[group])
-        if continuous or all(remaining[target] > n for target, n in taken.items()):
+        spares_labels = continuous or all(remaining[target] > n for target, n in taken.items())
+        if spares_labels and taken.total() <= room:
             held.add(group)
-            remaining -= taken
-    return held or {picks[0]}
+            remaining.subtract(taken)
+            room -= taken.total()
+    return held or {min([*picks, *ranked], key=lambda group: len(members[group]))}

@@ -43,7 +43,7 @@ class Setup:
 
 @dataclass(frozen=True)
 class Examples(Generic[F]):
-    """Labelled rows. `targets` lie on the scale's number axis."""
+    """Labelled rows. `targets` lie on the scale's number axis. Related rows share a group."""
 
     features: Sequence[F]
     targets: NDArray[np.float64]
@@ -84,6 +84,9 @@ class Model(ABC, Generic[F]):
 
     def prepare(self) -> None:
         """Load what `read` needs, and refuse bad options, before worker threads start."""
+
+    def check_scale(self, scale: Scale) -> None:
+        """Refuse labels that the model cannot learn, before any row is read."""
 
     @abstractmethod
     def read(self, row: Row, cache: Cache) -> F:

@@ -103,9 +103,11 @@ class Scorer(BaseEstimator):
             entries += entries_of(extra, validation[1], extra_per, None, validates=True)
             items += extra
         infer = partial(Scale.infer, levels=self.levels, scale=self.scale)
-        plans, notes = make_plans(entries, infer, self.seed)
+        plans, notes = make_plans(entries, infer, self.seed, parted=per is not None)
         used = sorted(x.index for plan in plans.values() for x in (*plan.train, *plan.validation))
         model = self._unfitted([items[index] for index in used])
+        for plan in plans.values():
+            model.check_scale(plan.scale)
         progress = progress or _silent
         read = _read_all([items[index] for index in used], model, progress, keep=True)
         readings = dict(zip(used, read, strict=True))

@@ -58,6 +58,10 @@ class Galletti(Model[Measured]):
         load_pipeline(self.setup.language)
         self._encoder()
 
+    def check_scale(self, scale: Scale) -> None:
+        if self.setup.options["search"] and not scale.categorical:
+            raise SeamlineError("The grid search is for classes: set --param search=false.")
+
     def read(self, row: Row, cache: Cache) -> Measured:
         pair = Pair.of(row.context, row.text, self.setup.language)
         return measure(pair, self._encoder(), self.setup.language, cache)
@@ -132,8 +136,6 @@ class Galletti(Model[Measured]):
         """Stratified cross-validation on accuracy, with TF-IDF and UMAP fitted in each fold."""
         from sklearn.model_selection import StratifiedGroupKFold
 
-        if not self._scale.categorical:
-            raise SeamlineError("The grid search is for classes: set --param search=false.")
         classes = self._scale.indices(train.targets)
         groups = np.arange(len(classes)) if train.groups is None else train.groups
         count = self.setup.options["folds"]

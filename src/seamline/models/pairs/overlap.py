@@ -25,6 +25,10 @@ class Overlap(Model[Distance]):
         if self.setup.options["distance"] not in ("jaccard", "hamming"):
             raise SeamlineError("The parameter distance takes jaccard or hamming.")
 
+    def check_scale(self, scale: Scale) -> None:
+        if len(scale.points) != 2:
+            raise SeamlineError("The overlap model tells two classes apart: use the default model.")
+
     def read(self, row: Row, cache: Cache) -> Distance:
         pair = Pair.of(row.context, row.text, self.setup.language)
         text = set(words_of(pair.text))
@@ -40,8 +44,6 @@ class Overlap(Model[Distance]):
         scale: Scale,
         progress: Progress,
     ) -> None:
-        if len(scale.points) != 2:
-            raise SeamlineError("The overlap model tells two classes apart: use the default model.")
         distances = np.array([distance for _, distance in train.features])
         # The labels say only which class is the near one.
         direction = 1 if np.cov(distances, train.targets)[0, 1] > 0 else -1
