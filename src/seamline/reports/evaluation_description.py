@@ -38,7 +38,8 @@ def description_report(description: Description, facts: Mapping[str, str]) -> Re
         if len(x.groups) > MOST_GROUPS
     ]
     outline = "focus segments" if description.settings.outline == "stack" else "topics"
-    if description.settings.unit == "word":
+    marked = MARKED if description.settings.unit == "piece" else ()
+    if not marked:
         notes.append(
             "Of the function words, only pronouns can be centres here. --preset paper lets any "
             "word piece be one."
@@ -46,7 +47,7 @@ def description_report(description: Description, facts: Mapping[str, str]) -> Re
     return Report(
         title="Trees and centres",
         facts={**facts, "Texts": f"{description.n:,}", "Outline": outline},
-        sections=[section for grouping in groupings for section in _sections(grouping)],
+        sections=[section for grouping in groupings for section in _sections(grouping, marked)],
         notes=notes,
         method=[
             "A tree's nodes are a text's segments, under a virtual root. Height, leaves and arcs "
@@ -57,7 +58,7 @@ def description_report(description: Description, facts: Mapping[str, str]) -> Re
     )
 
 
-def _sections(grouping: Grouping) -> Iterator[Section]:
+def _sections(grouping: Grouping, marked: Sequence[str]) -> Iterator[Section]:
     groups, where = grouping.groups[:MOST_GROUPS], grouping.column and f" by {grouping.column}"
     names = [group.name for group in groups]
     rows = [
@@ -96,7 +97,7 @@ def _sections(grouping: Grouping) -> Iterator[Section]:
         [Cell("Any function word"), *(_share(x.function_word_share) for x in groups)],
         *(
             [Cell(f'"{word}"'), *(_share(x.centres.marked[word]) for x in groups)]
-            for word in MARKED
+            for word in marked
         ),
         [Cell("Mean of all centres"), *(_share(x.centres.mean_share) for x in groups)],
         [Cell("SD of all centres"), *(_share(x.centres.sd_share) for x in groups)],
