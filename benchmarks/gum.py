@@ -7,13 +7,14 @@ import argparse
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import product, starmap
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.conllu import read_gum
 from benchmarks.gum_gold import GoldDocument, prepare
+from benchmarks.markdown import print_table
 from seamline.centering.centres import Centre
 from seamline.centering.settings import CenteringSettings, settings_for
 from seamline.centering.structure import Structure, analyse_structure
@@ -51,9 +52,8 @@ def word_measures(gold: GoldDocument, picks: Picks) -> list[Ratio]:
             backward.append(_share_within(earlier, spans))
         content = _content(gold, index)
         centres = [(x.start, x.end) for x in gold.mentions[index] if x.backward or x.rank == 1]
-        if _share_within(
-            content, centres
-        ):  # else a pronoun is the centre, and no word can be right
+        # Where a pronoun is the centre, no content word can be right.
+        if _share_within(content, centres):
             central.append(_share_within(focus, centres))
         if any(word.start in gold.nouns for word in content):
             nominal.append(sum(word.start in gold.nouns for word in focus) / max(1, len(focus)))
@@ -96,14 +96,13 @@ def _evenly(gold: GoldDocument, segments: int) -> list[int]:
 
 def _table(columns: Sequence[str], rows: dict[str, list[list[Ratio]]]) -> None:
     """Print pooled ratios, with 95% intervals from resampling documents."""
-    print(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
-    for name, documents in rows.items():
-        cells = []
-        for tops, bottoms in np.array(documents, float).transpose(1, 2, 0):
-            low, high = bootstrap(lambda x, y: x.sum() / y.sum(), tops, bottoms) or (np.nan, np.nan)
-            cells.append(f"{tops.sum() / bottoms.sum():.3f} ({low:.3f} to {high:.3f})")
-        print(f"| {name} | {' | '.join(cells)} |")
-    print()
+
+    def cell(tops: np.ndarray, bottoms: np.ndarray) -> str:
+        low, high = bootstrap(lambda x, y: x.sum() / y.sum(), tops, bottoms) or (np.nan, np.nan)
+        return f"{tops.sum() / bottoms.sum():.3f} ({low:.3f} to {high:.3f})"
+
+    measures = {name: np.array(x, float).transpose(1, 2, 0) for name, x in rows.items()}
+    print_table(columns, ((name, *starmap(cell, x)) for name, x in measures.items()))
 
 
 def report(golds: Sequence[GoldDocument], encoder_name: str) -> None:
@@ -131,7 +130,7 @@ def report(golds: Sequence[GoldDocument], encoder_name: str) -> None:
     }
     ours = paragraphed["Seamline's default"]
     print(f"{len(golds)} documents, {sum(len(x.encoded) for x in golds):,} sentences;", end=" ")
-    print(f"{len(ours)} have paragraphs. Encoder: {encoder_name}.\n")
+    print(f"{len(ours)} have paragraphs. Encoder: {encoder_name}.")
     outlines = {
         name: [break_measures(gold, [x.first for x in found.segments]) for gold, found in pairs]
         for name, pairs in paragraphed.items()

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.markdown import print_table
 from seamline.evaluation.dataset import Dataset
 from seamline.evaluation.evaluate import evaluate
 from seamline.formats.tables import read_table
@@ -72,12 +73,13 @@ def main() -> None:
     answer = subprocess.run(
         peer, input=json.dumps(scores), stdout=subprocess.PIPE, text=True, check=True
     )
-    print("| Data | Rows | Values compared | Largest difference | QWK, continuous | RSMTool's |")
-    print("|---|---|---|---|---|---|")
+    rows = []
     for name, record, theirs in zip(corpora, ours, json.loads(answer.stdout), strict=True):
         gaps = np.abs([record[key] - value for key, value in theirs.items()])
-        figures = f"{record['qwk_continuous']:.6f} | {theirs['qwk_continuous']:.6f}"
-        print(f"| {name} | {record['n']:,} | {len(gaps)} | {gaps.max():.0e} | {figures} |")
+        figures = (f"{x['qwk_continuous']:.6f}" for x in (record, theirs))
+        rows.append((name, f"{record['n']:,}", len(gaps), f"{gaps.max():.0e}", *figures))
+    header = ["Data", "Rows", "Values compared", "Largest difference", "QWK, continuous"]
+    print_table([*header, "RSMTool's"], rows)
 
 
 if __name__ == "__main__":
