@@ -1,9 +1,13 @@
 """Sentence boundaries against Universal Dependencies' and GUM's, beside sentencex alone.
 
-python -m benchmarks.splitting DATA_FOLDER
+It also times the parser on texts that would make a careless pattern quadratic.
+
+    python -m benchmarks.splitting DATA_FOLDER
 """
 
 import argparse
+import time
+import timeit
 from collections.abc import Callable
 from itertools import accumulate
 from pathlib import Path
@@ -11,9 +15,16 @@ from pathlib import Path
 import sentencex
 
 from benchmarks.conllu import GoldSentence, paragraphs, read_gum, read_sentences
+from benchmarks.markdown import print_table
+from seamline.text.parse import parse
 from seamline.text.sentences import split_sentences
 
 SPEECH_LENGTH = 8  # the Italian file marks no paragraphs, so sentences are joined in eights
+AWKWARD_UNITS = (
+    *("a", "a ", "a. ", ".", " ", "\n", "a\n", "a\n\n", "A b.\n", "- a\n", "> ", "#", "a-"),
+    *("[", "[a](", "![", "*a ", "_", "`", "<a ", "<!--\n", "$$\n", "~~~\n", "|", "a|b\n", "- "),
+    *('"a. ', "' A", "(a. ", "`` ", "[1] ", "a.b", "\u0301\u0316", "www.", "1,", "=", "\u2060 "),
+)
 
 
 def _seamline(text: str, language: str) -> list[str]:
@@ -32,14 +43,32 @@ def _cuts(sentences: list[str]) -> set[int]:
 
 def measure(
     groups: list[list[GoldSentence]], language: str, split: Callable[[str, str], list[str]]
-) -> str:
-    """Return the table cells for one splitter on one corpus."""
+) -> tuple[str, float, float, float]:
+    """The number of true boundaries, precision, recall and F1."""
     true = found = right = 0
     for group in groups:
         sentences = [sentence.text for sentence in group]
         gold, cuts = _cuts(sentences), _cuts(split(" ".join(sentences), language))
         true, found, right = true + len(gold), found + len(cuts), right + len(gold & cuts)
-    return f"{true:,} | {right / found:.3f} | {right / true:.3f} | {2 * right / (true + found):.3f}"
+    return f"{true:,}", right / found, right / true, 2 * right / (true + found)
+
+
+def repeated(unit: str, length: int) -> str:
+    """A text of about that length, made of one unit."""
+    return "The " + unit * (length // len(unit)) + " end"
+
+
+def growth(unit: str) -> tuple[float, float]:
+    """The CPU seconds to parse 100,000 characters, and their ratio to those for 10,000."""
+
+    def seconds(length: int) -> float:
+        text = repeated(unit, length)
+        return min(
+            timeit.Timer(lambda: parse(text, language="en"), timer=time.process_time).repeat(3, 1)
+        )
+
+    short, long = seconds(10_000), seconds(100_000)
+    return long, long / short
 
 
 def main() -> None:
@@ -60,10 +89,19 @@ def main() -> None:
         ),
         ("UD Italian-ParlaMint test", "it", [speeches[at : at + SPEECH_LENGTH] for at in starts]),
     ]
-    print("| Corpus | Splitter | Boundaries | Precision | Recall | F1 |\n|---|---|---|---|---|---|")
-    for name, language, groups in corpora:
-        for splitter, split in (("Seamline", _seamline), ("sentencex alone", _sentencex)):
-            print(f"| {name} | {splitter} | {measure(groups, language, split)} |")
+    print_table(
+        ("Corpus", "Splitter", "Boundaries", "Precision", "Recall", "F1"),
+        (
+            (name, splitter, *measure(groups, language, split))
+            for name, language, groups in corpora
+            for splitter, split in (("Seamline", _seamline), ("sentencex alone", _sentencex))
+        ),
+    )
+    seconds, ratios = zip(*map(growth, AWKWARD_UNITS), strict=True)
+    print_table(
+        ("Awkward texts", "Slowest, at 100,000 characters", "Most growth from 10,000"),
+        [(len(AWKWARD_UNITS), f"{max(seconds):.2f} s", f"{max(ratios):.1f} times")],
+    )
 
 
 if __name__ == "__main__":

@@ -1,12 +1,12 @@
+import cProfile
 import textwrap
-import time
-import timeit
 import unicodedata
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.splitting import AWKWARD_UNITS, repeated
 from seamline.text.normal import normalise
 from seamline.text.parse import MAX_CHARACTERS, parse, parse_blocks, parse_sentences
 from tests.texts import BEES
@@ -330,6 +330,7 @@ PIECES = [
         "\u0301",
     ),
     *("# ", "- ", "> ", "**", "_", "`", "```", "|", "---", "[a](b)", "[4]", "<b>", "&amp;", "<br>"),
+    *("<p>", "</p>", "<li>", "<h1>", "&rsquo;", "&#10;", "_x000D_"),
     *('"', "'", "“", "”", "(", ")", "—", "…", "½", "ﬁ", "🐝", "蜂。", "\x00", "\ud800", "\x1c"),
 ]
 
@@ -358,33 +359,36 @@ def test_offsets_hold_for_any_text(pieces):
             cursor = sentence.end
 
 
-@pytest.mark.parametrize(
-    "unit",
-    [
-        *("a", "a ", "a. ", ".", " ", "\n", "a\n", "a\n\n", "A b.\n", "- a\n", "> ", "#", "a-"),
-        *("[", "[a](", "![", "*a ", "_", "`", "<a ", "<!--\n", "$$\n", "~~~\n", "|", "a|b\n", "- "),
-        *(
-            '"a. ',
-            "' A",
-            "(a. ",
-            "`` ",
-            "[1] ",
-            "a.b",
-            "\u0301\u0316",
-            "www.",
-            "1,",
-            "=",
-            "\u2060 ",
-        ),
-    ],
-)
-def test_time_is_linear(unit):
-    """Ten times the text takes ten times as long. A quadratic step would make it a hundred."""
+@pytest.mark.parametrize("unit", AWKWARD_UNITS)
+def test_work_is_linear(unit):
+    """Ten times the text takes ten times the calls. A quadratic step would make it a hundred.
 
-    def seconds(length):
-        text = "The " + unit * (length // len(unit)) + " end"
-        # timeit stops the garbage collector, whose pauses grow with what other tests have loaded.
-        run = timeit.Timer(lambda: parse(text, language="en"), timer=time.process_time)
-        return min(run.repeat(3, 1))
+    Work inside a regular expression makes no calls, so `benchmarks.splitting` times these too.
+    """
 
-    assert seconds(20_000) < 30 * seconds(2_000) + 0.05
+    def calls(length):
+        profile = cProfile.Profile()
+        profile.runcall(parse, repeated(unit, length), language="en")
+        return sum(entry.callcount for entry in profile.getstats())
+
+    assert calls(10_000) < 15 * calls(1_000)
+
+
+def test_a_web_forms_html_is_read_as_its_blocks():
+    text = (
+        '<p dir="ltr">Our school keeps bees.</p><h2>Honey</h2><p>It&rsquo;s sweet &#8211; very.</p>'
+        "<ul><li>We sell it.</li><li>We eat it too.</li></ul>"
+    )
+    document = parse(text)
+    assert [(x.plain, x.paragraph, x.after_heading, x.list_item) for x in document.sentences] == [
+        ("Our school keeps bees.", 0, False, False),
+        ("It's sweet - very.", 1, True, False),
+        ("We sell it.", 2, False, True),
+        ("We eat it too.", 3, False, True),
+    ]
+    assert text[document.sentences[2].start : document.sentences[2].end] == "We sell it."
+
+
+def test_a_workbooks_escaped_returns_are_line_ends():
+    document = parse("_x000D_\n".join(SENTENCES))
+    assert [sentence.plain for sentence in document.sentences] == SENTENCES

@@ -1,7 +1,7 @@
 """A text as blocks, sentences and words. Offsets are code points of `Document.text`."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 BlockKind = Literal["paragraph", "heading", "list_item", "code", "table", "matter"]
 Status = Literal[
@@ -25,8 +25,7 @@ class Block:
     end: int
 
 
-@dataclass(frozen=True, slots=True)
-class Word:
+class Word(NamedTuple):
     """`plain_start` and `plain_end` index the sentence's `plain` text, which encoders read."""
 
     start: int

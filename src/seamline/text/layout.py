@@ -9,8 +9,8 @@ from statistics import median
 
 from seamline.text.dialogue import opens_speech
 from seamline.text.document import BlockKind
-from seamline.text.lines import Line, classify_lines
-from seamline.text.markup import hide_markup
+from seamline.text.lines import Line, classify_lines, split_lines
+from seamline.text.markup import hide_markup, with_plain_breaks
 from seamline.text.matter import is_frame
 from seamline.text.prose import dangles, is_code
 from seamline.text.sentences import ends_sentence
@@ -29,6 +29,7 @@ class Layout:
 
 def find_layout(text: str) -> Layout:
     """Split plain text or Markdown into blocks."""
+    text = with_plain_breaks(text)
     blocks: list[tuple[BlockKind, int, int]] = []
     pieces: list[str] = []
     cursor = 0
@@ -45,6 +46,14 @@ def find_layout(text: str) -> Layout:
         pieces += (" " * (start - cursor), body)
         cursor = end
     return Layout(blocks, "".join(pieces).ljust(len(text)))
+
+
+def paragraphs_within(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """The paragraphs that line breaks make inside a file's paragraph, by plain text's rules."""
+    lines = list(split_lines(text, start, end))
+    runs = (list(run) for kind, run in groupby(lines, lambda line: line.kind) if kind == "text")
+    found = [(x[0].start, x[-1].end) for run in runs for x in _paragraphs(text, run)]
+    return found if len(found) > 1 else [(start, end)]
 
 
 def _of(text: str, line: Line) -> str:

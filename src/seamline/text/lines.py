@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from seamline.text.prose import reads_as_heading
 from seamline.text.sentences import ends_sentence
 
 LineKind = Literal["blank", "text", "item", "heading", "code", "table", "matter"]
@@ -19,7 +20,7 @@ _FENCE = re.compile(
     r"(`{3,}+)(?=[^`]*$)|~{3,}+(?=[\w ]*$)|\$\$$|<!--(?!.*-->)|<(pre|script|style|table)\b"
 )
 _HEADING = re.compile(r"#{1,6}(?:\s+|$)|##+|<h[1-6]>")
-_BOLD = re.compile(r"(\*\*|__)[^*_]{1,120}(?<![.!\"\u201d])\1:?")
+_BOLD = re.compile(r"(\*\*|__)([^*_]+)\1:?")
 _RULE = re.compile(r"(?:[-=*_~\u2014\u2022#] *+){3,}+")
 _BULLET = re.compile(
     r"(?:[-*+]|\(?(?:\d{1,3}|[a-h]|[ivx]{1,4})\)|(?:\d{1,3}|[a-h])\.)\s+(?:\[[ xX]\]\s+)?"
@@ -42,7 +43,7 @@ class Line:
 
 def classify_lines(text: str) -> list[Line]:
     """Return every line of the text with its kind."""
-    lines = list(_split(text))
+    lines = list(split_lines(text, 0, len(text)))
     contents = [text[line.start : line.end] for line in lines]
     index = _front_matter(lines, contents)
     unclosed: set[str] = set()
@@ -57,8 +58,9 @@ def classify_lines(text: str) -> list[Line]:
     return lines
 
 
-def _split(text: str) -> Iterator[Line]:
-    for match in _LINE.finditer(text):
+def split_lines(text: str, first: int, stop: int) -> Iterator[Line]:
+    """The lines of `text[first:stop]`, each either `text` or `blank`."""
+    for match in _LINE.finditer(text, first, stop):
         margin, end = match.start(), match.start() + len(match[1].rstrip())
         indent = _MARGIN.match(text, margin, end)
         start = indent.end() if indent else margin
@@ -114,13 +116,18 @@ def _classify(lines: list[Line], contents: list[str], index: int) -> None:
         line.start += marker.end()
     elif _DEFINITION.match(content):
         line.kind = "matter"
-    elif _BOLD.fullmatch(content) and _follows_break(above, previous):
+    elif _is_bold_heading(content) and _follows_break(above, previous):
         line.kind = "heading"
     elif (marker := _BULLET.match(content)) and (
         _follows_break(above, previous) or marker[0][:2] in ("1.", "* ") or _BULLET.match(following)
     ):
         line.kind = "item"
         line.start += marker.end()
+
+
+def _is_bold_heading(content: str) -> bool:
+    bold = _BOLD.fullmatch(content)
+    return bold is not None and reads_as_heading(bold[2])
 
 
 def _follows_break(above: LineKind, previous: str) -> bool:

@@ -61,6 +61,8 @@ class Flat:
     def source_span(self, start: int, end: int) -> tuple[int, int]:
         """Where `text[start:end]`, which has no space at its ends, came from."""
         flat, source = self._flat_anchors, self._source_anchors
+        if len(flat) == 1:  # nothing was changed, as in most paragraphs
+            return source[0] + start, source[0] + end
         first = bisect_right(flat, start) - 1
         last = bisect_right(flat, end - 1) - 1
         stop = self._composed_ends.get(end, source[last] + end - flat[last])

@@ -7,7 +7,7 @@ from seamline.text.clauses import LONGEST
 from seamline.text.dialogue import speech_spans
 from seamline.text.document import Block, BlockKind, Document, Sentence, Status
 from seamline.text.language import NAMES, SUPPORTED, detect_language, language_code
-from seamline.text.layout import find_layout
+from seamline.text.layout import find_layout, paragraphs_within
 from seamline.text.matter import Part, settle_parts
 from seamline.text.normal import Flat, normalise
 from seamline.text.prose import is_wordy
@@ -47,7 +47,11 @@ def parse_blocks(
     if refusal := _refuse(text):
         return refusal
     spans = _joined_spans([body for _, body in kept], gap=2)
-    placed = [(kind, *span) for (kind, _), span in zip(kept, spans, strict=True)]
+    placed = [
+        (kind, *piece)
+        for (kind, _), span in zip(kept, spans, strict=True)
+        for piece in (paragraphs_within(text, *span) if kind == "paragraph" else [span])
+    ]
     return _build(text, text, placed, language)
 
 

@@ -35,7 +35,7 @@ def is_code(lines: list[str]) -> bool:
 def is_wordy(text: str) -> bool:
     """Whether the text is made of words more than of figures and symbols."""
     tokens = [token for token in text[:2000].split() if len(token) > 1 or token.isalnum()]
-    words = sum(len(token) < 60 and bool(_PLAIN_WORD.fullmatch(token)) for token in tokens)
+    words = len([x for x in tokens if len(x) < 60 and (x.isalpha() or _PLAIN_WORD.fullmatch(x))])
     if words and words >= len(tokens) * (0.25 if ends_sentence(text) else 0.5):
         return True
     # Scripts without spaces, or whose vowels are marks, have no such tokens.
@@ -52,6 +52,11 @@ def is_title_case(text: str) -> bool:
     """Whether every longer word starts with a capital, as in a title or a name."""
     words = _LETTERS.findall(text)
     return bool(words) and not text.islower() and not any(len(x) > 3 and x.islower() for x in words)
+
+
+def reads_as_heading(text: str) -> bool:
+    """Whether a line that is all in bold is a heading, rather than a stressed sentence."""
+    return 0 < len(text.strip()) <= 120 and not text.rstrip().endswith((".", "!", '"', "\u201d"))
 
 
 def reads_as_sentence(text: str, language: str) -> bool:
