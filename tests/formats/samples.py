@@ -41,8 +41,8 @@ def workbook(**sheets: Iterable[Sequence[object]]) -> bytes:
     return stream.getvalue()
 
 
-def pdf(*pages: Sequence[PdfLine] | str, trailer: str = "") -> bytes:
-    """A4 pages of Courier. A page is its lines, or its drawing operators."""
+def pdf(*pages: Sequence[PdfLine | str] | str, trailer: str = "") -> bytes:
+    """A4 pages of Courier, /F, and its bold, /B. A page is its lines, or drawing operators."""
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
@@ -53,7 +53,8 @@ def pdf(*pages: Sequence[PdfLine] | str, trailer: str = "") -> bytes:
         drawn = page if isinstance(page, str) else "\n".join(map(_printed, page))
         objects += [
             f"<< /Type /Page /Parent 2 0 R /Contents {len(objects) + 2} 0 R "
-            "/Resources << /Font << /F 3 0 R >> >> >>",
+            "/Resources << /Font << /F 3 0 R "
+            "/B << /Type /Font /Subtype /Type1 /BaseFont /Courier-Bold >> >> >> >>",
             f"<< /Length {len(drawn)} >>\nstream\n{drawn}\nendstream",
         ]
     body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
@@ -64,6 +65,8 @@ def pdf(*pages: Sequence[PdfLine] | str, trailer: str = "") -> bytes:
     return f"{body}{table}{end}\n%%EOF".encode("cp1252")
 
 
-def _printed(line: PdfLine) -> str:
+def _printed(line: PdfLine | str) -> str:
+    if isinstance(line, str):
+        return line
     x, y, size, text = line
     return f"BT /F {size} Tf {x} {y} Td ({text}) Tj ET"

@@ -1,13 +1,13 @@
 import gzip
 import io
 import textwrap
-import time
 import zipfile
 
 import docx
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
 
-from seamline.formats.documents import read_document
+from seamline.formats.documents import read_document, read_stream
 from seamline.formats.word_comments import Comment, write_comments
 from seamline.text.parse import MAX_CHARACTERS
 from tests.formats.samples import pdf, run, word
@@ -64,6 +64,30 @@ def test_word_styles_and_tables_give_the_blocks_their_kinds():
     assert found == ["paragraph", "heading", "list_item", "table", "paragraph"]
 
 
+def test_a_heading_may_be_bold_type_or_a_templates_own_style():
+    file = docx.Document()
+    section = file.styles.add_style("Essay Section", WD_STYLE_TYPE.PARAGRAPH)
+    section.base_style = file.styles["Heading 2"]
+    file.add_paragraph(BEES)
+    file.add_paragraph().add_run("Who buys it?").bold = True
+    file.add_paragraph(CAFE)
+    file.add_paragraph().add_run("She is never late.").bold = True
+    file.add_paragraph("What comes next?", section)
+    file.add_paragraph("Is it ").add_run("more bees?").bold = True
+    file.save(stream := io.BytesIO())
+    found = [kind for kind, _ in kinds(read_document("a.docx", stream.getvalue()))]
+    assert found == ["paragraph", "heading", "paragraph", "paragraph", "heading", "paragraph"]
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\n\t", "\n"])
+def test_line_breaks_in_one_word_paragraph_are_read_as_in_plain_text(gap):
+    text = f"Ann Lee\nYear 7\n\n{BEES}{gap}{CAFE}\n\nWord count: 45"
+    document = read_document("a.docx", word(text))
+    assert document.text == text
+    assert document.sentences == read_document("a.txt", text.encode()).sentences
+    assert [sentence.paragraph for sentence in document.sentences] == [0, 0, 0, 0, 1, 1]
+
+
 def test_an_essay_in_a_worksheets_box_is_prose():
     box = f"<w:tbl><w:tr><w:tc><w:p>{run(BEES)}</w:p></w:tc></w:tr></w:tbl>"
     assert " ".join(plains(read_document("a.docx", word("Your answer", box)))) == BEES
@@ -110,6 +134,21 @@ def test_html_gives_its_main_content():
     ]
 
 
+@pytest.mark.parametrize(
+    "notes",
+    [
+        '<section role="doc-endnotes"><ol><li id="fn1"><p>{}</p></li></ol></section>',
+        '<div id="sdfootnote1"><p>{}</p></div>',
+    ],
+)
+def test_a_pages_banner_bold_headings_and_footnotes_are_not_judged(notes):
+    page = f"""<header><p>The best blog in town. Read it now.</p></header>
+        <p>{BEES}<a href="#fn1"><sup>1</sup></a></p><p><b>Who buys it?</b></p><p>{CAFE}</p>
+        {notes.format("The fair is in May. It is free.")}"""
+    judged = plains(read_document("a.html", page.encode()))
+    assert " ".join(judged) == f"{BEES} {CAFE}".replace("’", "'")
+
+
 def test_html_is_never_cut_short_in_silence():
     document = read_document("a.html", f"{'<div>' * 5000}{BEES}".encode())
     assert document.text == BEES or "nested" in document.reason
@@ -140,7 +179,7 @@ def test_a_pdfs_headings_indents_hyphens_and_footnotes():
         *printed(
             [
                 "Our school keeps bees, and they live on the roof of the li-",
-                "brary. A well-known keeper shows us how it is to be done.",
+                "brary. A well-known library keeper shows us how it's done.",
             ]
         ),
         (100, 712, 11, "The honey is sold at the fair, on a stall that is well-"),
@@ -150,13 +189,31 @@ def test_a_pdfs_headings_indents_hyphens_and_footnotes():
     document = read_document("a.pdf", pdf(first, printed(["buy it."])))
     assert document.text.split("\n\n") == [
         "Bees",
-        "Our school keeps bees, and they live on the roof of the library. A well-known keeper "
-        "shows us how it is to be done.",
+        "Our school keeps bees, and they live on the roof of the library. A well-known library "
+        "keeper shows us how it's done.",
         "The honey is sold at the fair, on a stall that is well-known to all of the parents who "
         "come there every year to buy it.",
         "1 The fair is in May.",
     ]
     assert len(document.sentences) == 3
+
+
+@pytest.mark.parametrize(
+    ("lines", "joined"),
+    [
+        (["We keep bees, and there are now eighty-", "four hives on the roof."], "eighty-four"),
+        (["We keep bees on top of the li-", "brary, where there is room for", "ten."], "library"),
+    ],
+    ids=["ragged", "justified"],
+)
+def test_a_hyphen_at_a_lines_end_is_dropped_only_where_words_are_being_split(lines, joined):
+    assert joined in read_document("a.pdf", pdf(printed([*lines, *lines]))).text
+
+
+def test_a_pdfs_bold_line_is_a_heading():
+    bold = "BT /B 11 Tf 72 670 Td (Who buys it?) Tj ET"
+    page = [*printed(textwrap.wrap(BEES, 60)), bold, *printed(textwrap.wrap(CAFE, 60), top=640)]
+    assert ("heading", "Who buys it?") in kinds(read_document("a.pdf", pdf(page)))
 
 
 def test_a_pdfs_columns_are_read_in_turn():
@@ -182,6 +239,8 @@ LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O ({'o' * 32}) /U ({'u' 
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "binary"),
         ("a.txt", b"{\\rtf1 Bees.}", "RTF"),
         ("a.txt.gz", b"plain", "damaged"),
+        ("class.zip", word(BEES), "packed"),
+        ("a.jsonl.zst", b"\x28\xb5\x2f\xfd\x24Bees.", "packed"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -191,13 +250,15 @@ def test_a_bad_file_is_unreadable_with_its_cause(name, data, cause):
     assert cause in document.reason
 
 
-def test_files_past_a_limit_are_refused_without_unpacking_them():
+def test_files_past_a_limit_are_refused_without_unpacking_them(monkeypatch):
     with zipfile.ZipFile(
         stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
     ) as file:
         file.writestr("word/document.xml", b" " * 40_000_000)
-    packed = gzip.compress(b"a " * MAX_CHARACTERS * 3, 1) * 200
-    started = time.process_time()
+    monkeypatch.delattr(zipfile.ZipFile, "open")
     assert read_document("a.docx", stream.getvalue()).status == "too_long"
-    assert read_document("a.txt.gz", packed).status == "too_long"
-    assert time.process_time() - started < 2
+
+    packed = gzip.compress(b"a " * MAX_CHARACTERS * 3, 1) * 200
+    unpacking = gzip.GzipFile(fileobj=io.BytesIO(packed))
+    assert read_stream("a.txt.gz", unpacking, None).status == "too_long"
+    assert unpacking.tell() < 5 * MAX_CHARACTERS

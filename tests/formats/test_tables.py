@@ -2,6 +2,8 @@ import csv
 import gzip
 import io
 import json
+import os
+import threading
 
 import duckdb
 import pytest
@@ -79,6 +81,11 @@ SAVED_FORMS = {
     "lines.json.gz": gzip.compress(LINES.encode()),
     "list.jsonl": json.dumps(RECORDS, indent=1),
     "wrapped.json": json.dumps({"version": 1, "data": RECORDS}),
+    "lines": LINES,
+    "lines.txt": LINES,
+    "lists.json": json.dumps({name: [x[name] for x in RECORDS] for name in HEADER}),
+    "pandas.json": json.dumps({name: dict(enumerate(x[name] for x in RECORDS)) for name in HEADER}),
+    "pandas-split.json": json.dumps({"columns": HEADER, "index": [0, 1, 2], "data": ROWS}),
     "by-id.json": json.dumps(
         {x["id"]: {"essay": x["essay"], "score": x["score"]} for x in RECORDS}
     ),
@@ -128,6 +135,38 @@ def test_a_cell_that_says_essay_is_not_taken_for_the_header(saved):
 def test_a_txt_file_is_a_table_only_under_a_header(saved):
     assert len(items(saved("a.txt", SAVED_FORMS["unicode-text.txt"]))) == len(ROWS)
     assert len(items(saved("b.txt", f"Essay\tAnn Lee\n\t{BEES}\n\t{BEES}"))) == 1
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="named pipes")
+@pytest.mark.parametrize("content", [LINES, as_csv()], ids=["json", "csv"])
+@pytest.mark.parametrize("read", [items, lambda path: read_table([path]).ids])
+def test_a_named_pipe_is_read_once_and_whole(tmp_path, content, read):
+    os.mkfifo(pipe := tmp_path / "63")
+    threading.Thread(target=pipe.write_bytes, args=[content.encode()], daemon=True).start()
+    assert [getattr(x, "id", x) for x in read(pipe)] == ["007", "1e5", "c"]
+
+
+def test_shards_of_one_name_give_distinct_ids_even_in_a_folder_named_like_a_table(tmp_path):
+    shards = [tmp_path / "out.parquet" / split / "0.jsonl" for split in ("test", "train")]
+    for shard in shards:
+        shard.parent.mkdir(parents=True)
+        shard.write_text(json.dumps({"text": BEES}))
+    assert [x.id for x in items(tmp_path)] == [f"{shard}:1" for shard in shards]
+    assert [x.id for x in items(shards[0])] == ["0.jsonl:1"]
+
+
+def test_a_pattern_that_the_shell_left_is_expanded_or_reported(saved, tmp_path):
+    paths = [saved(name, BEES) for name in ("2.txt", "10.txt", "~$2.txt", "a.md")]
+    *found, missing = Inputs([f"{tmp_path}/*.txt", f"{tmp_path}/*.pdf"], Selection())
+    assert [x.path for x in found] == paths[:2]
+    assert missing.text.status == "unreadable"
+
+
+@pytest.mark.parametrize(
+    ("key", "texts"), [("texts", [BEES, QUOTING]), ("paragraphs", [f"{BEES}\n\n{QUOTING}"])]
+)
+def test_an_objects_one_list_is_texts_unless_it_names_the_parts_of_one(saved, key, texts):
+    assert read_table([saved("a.json", json.dumps({key: [BEES, QUOTING]}))]).texts == texts
 
 
 def test_a_shard_that_is_cut_short_stops_no_other(saved, monkeypatch):
@@ -207,6 +246,13 @@ def test_dots_reach_into_json(saved):
     assert (item.id, item.text) == ("5", BEES)
 
 
+def test_a_chat_is_never_scored_as_json_and_the_way_into_it_is_shown(saved):
+    path = saved("a.jsonl", json.dumps({"id": 1, "messages": [{"content": BEES}]}))
+    with pytest.raises(SeamlineError, match=r"--text.*'messages\.-1\.content'"):
+        items(path)
+    assert "holds JSON" in items(path, text="messages")[0].text.reason
+
+
 def test_paragraph_lists_are_joined_and_half_surrogates_mended(saved):
     path = saved("a.jsonl", json.dumps({"title": "Bees", "paragraphs": [BEES, "Odd \ud83d."]}))
     assert items(path)[0].text == f"{BEES}\n\nOdd ?."
@@ -239,6 +285,7 @@ def test_an_obvious_text_column_is_found(saved, header, row, column):
         ("a.csv", bytes(range(256)) * 4, {}, "binary"),
         ("a.csv.gz", gzip.compress(as_csv().encode())[:-30], {}, "cut short"),
         ("a.json", '[{"text": "a"},\n]', {}, "line 2"),
+        ("a.jsonl", '{\n"text": "a"\n}\n{\n"text": "b"\n}', {}, "one record a line"),
         ("a.xlsx", b"PK not a zip", {}, "damaged"),
         ("a.xlsx", b"\xd0\xcf\x11\xe0" + bytes(600), {}, "encrypted"),
         ("a.xls", b"\xd0\xcf\x11\xe0", {}, r"Save it as \.xlsx"),

@@ -78,6 +78,8 @@ def check(
         raise SeamlineError("Give a file, a folder, or - for standard input. Or try --example.")
     if format and (as_json or output):
         raise SeamlineError("--format chooses what is printed. Leave out --json and -o, or it.")
+    if output == "-":
+        raise SeamlineError("-o names a file or folder. To print records, use --json instead.")
     selection = Selection(text=text, id=id, keep=tuple(keep or ()), keep_all=keep_all)
     target = Path(output) if output else None
     is_folder = bool(output and (output.endswith(("/", os.sep)) or Path(output).is_dir()))

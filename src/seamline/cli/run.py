@@ -10,11 +10,12 @@ from seamline.cli.console import note, progress
 from seamline.cli.tally import Tally
 from seamline.errors import SeamlineError, require_extra
 from seamline.formats.destination import TABLES, check_destination
+from seamline.formats.faults import some_of
 from seamline.formats.inputs import Inputs
 from seamline.formats.items import Item, Selection
-from seamline.formats.jobs import Job, jsonable, with_kept
+from seamline.formats.jobs import Job
 from seamline.formats.streams import suffix_of
-from seamline.formats.writers import NESTED, Record, json_line, write_rows
+from seamline.formats.writers import NESTED, Record, json_line, jsonable, with_kept, write_rows
 
 _NAMED_SKIPS = 3
 
@@ -23,8 +24,7 @@ def open_inputs(arguments: Sequence[str], selection: Selection, language: str | 
     """The inputs, checked. Says which files in folders were passed over."""
     inputs = Inputs(arguments, selection, language)
     if inputs.skipped:
-        more = len(inputs.skipped) - _NAMED_SKIPS
-        names = ", ".join(inputs.skipped[:_NAMED_SKIPS]) + (f" and {more:,} more" * (more > 0))
+        names = some_of(inputs.skipped[:_NAMED_SKIPS], len(inputs.skipped))
         note(f"Skipped, as neither documents nor tables: {names}.")
     return inputs
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import typer
 
 from seamline.cli.console import note
+from seamline.formats.faults import some_of
 from seamline.formats.writers import Record
 
 UNREAD = ("unreadable", "too_long")
@@ -49,7 +50,5 @@ class Tally:
     def enforce(self) -> None:
         """Exit with status 1 if any text failed."""
         if self._failed:
-            more = self._failed - len(self._failures)
-            names = ", ".join(self._failures) + f" and {more:,} more" * (more > 0)
-            note(f"Failed --fail-under {self._floor:g}: {names}.")
+            note(f"Failed --fail-under {self._floor:g}: {some_of(self._failures, self._failed)}.")
             raise typer.Exit(1)

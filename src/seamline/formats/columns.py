@@ -8,6 +8,7 @@ from statistics import median
 from typing import Any
 
 from seamline.errors import SeamlineError
+from seamline.formats.faults import some_of
 from seamline.formats.rows import Row, cell_text
 
 Address = tuple[str, ...]  # a column, then the keys that reach into its JSON
@@ -26,6 +27,7 @@ ID_NAMES = (
 )
 _PROSE_WORDS = 6
 _MAX_LISTED = 40
+_DEEPEST = 8  # keys in an address
 
 
 class ColumnError(SeamlineError):
@@ -111,7 +113,7 @@ class Columns:
 
     def _values(self, address: Address) -> list[str]:
         cells = (cell_at(cells, address) for cells in self._sample)
-        return [text for cell in cells if _is_plain(cell) and (text := cell_text(cell).strip())]
+        return [text for cell in cells if is_plain(cell) and (text := cell_text(cell).strip())]
 
     def _holds_prose(self, address: Address) -> bool:
         values = self._values(address)
@@ -122,18 +124,24 @@ class Columns:
         return bool(values) and not any(re.search(r"[^\W\d]", value) for value in values)
 
     def _listing(self) -> str:
-        names = [f"'{name[:60]}'" for name in self._addresses]
-        more = f" and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else ""
-        return f"The columns are {', '.join(names[:_MAX_LISTED])}{more}."
+        """It also shows the way into lists, such as to a chat's last message."""
+        within = (".".join(a) for cells in self._sample for a in _addresses(cells, lists=True))
+        names = [f"'{name[:60]}'" for name in dict.fromkeys([*self._addresses, *within])]
+        return f"The columns are {some_of(names[:_MAX_LISTED], len(names))}."
 
 
-def _is_plain(value: Any) -> bool:
-    return not isinstance(value, list) or all(isinstance(part, str) for part in value)
+def is_plain(value: Any) -> bool:
+    """Whether a cell can be read as a text: it holds no object, and no list but of strings."""
+    if isinstance(value, list):
+        return all(isinstance(part, str) for part in value)
+    return not isinstance(value, dict)
 
 
-def _addresses(cells: dict[str, Any], above: Address = ()) -> Iterator[Address]:
-    for key, value in cells.items():
-        if isinstance(value, dict) and len(above) < 4:
-            yield from _addresses(value, (*above, str(key)))
-        else:
-            yield (*above, str(key))
+def _addresses(value: Any, above: Address = (), *, lists: bool = False) -> Iterator[Address]:
+    if lists and isinstance(value, list) and not is_plain(value):
+        value = {"-1": value[-1]}
+    if isinstance(value, dict) and len(above) < _DEEPEST:
+        for key, inner in value.items():
+            yield from _addresses(inner, (*above, str(key)), lists=lists)
+    else:
+        yield above

@@ -38,6 +38,8 @@ def prepare_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
+    except FileExistsError:
+        raise SeamlineError(f"Cannot write in {folder}: it is a file, not a folder.") from None
     except OSError as error:
         raise SeamlineError(f"Cannot write in {folder}: {error.strerror}.") from None
 

@@ -1,6 +1,6 @@
 """Why one file or row cannot be read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from seamline.errors import SeamlineError
@@ -21,6 +21,12 @@ class TooLong(Unreadable):
     """A file or row past a stated limit."""
 
     status = "too_long"
+
+
+def some_of(names: Sequence[str], total: int) -> str:
+    """Such as "a, b and 3 more"."""
+    more = total - len(names)
+    return ", ".join(names) + (f" and {more:,} more" if more else "")
 
 
 @contextmanager

@@ -1,15 +1,16 @@
 """From the INPUT arguments to a stream of items. Mistakes surface before the first is read."""
 
-import io
+import glob
 import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import cast
+from typing import IO
 
 from seamline.errors import SeamlineError
 from seamline.formats import documents, tables
@@ -18,25 +19,37 @@ from seamline.formats.destination import is_own_output
 from seamline.formats.faults import Unreadable
 from seamline.formats.items import Item, Selection, encodable
 from seamline.formats.limits import MEGABYTE
-from seamline.formats.streams import is_gzip, suffix_of
+from seamline.formats.streams import is_gzip, name_order, open_bytes, peek, suffix_of
 
 STANDARD_INPUT = "-"
 EXAMPLE = Path(__file__).parents[1] / "examples" / "essay.txt"
-_PIPED_NAME = "stdin"
-_TABLES = (*tables.SUFFIXES, *tables.OTHER_SPREADSHEETS)
+_TABLES = (*tables.SUFFIXES, *tables.OTHER_TABLES)
 _KNOWN = (*_TABLES, *documents.SUFFIXES, *documents.OTHER_DOCUMENTS)
+_BUNDLES = (".pages", ".numbers")  # folders that a Mac shows as files
 _COUNTED_BYTES = 20 * MEGABYTE  # tables up to this size are counted, for the progress bar
 _JSON_RECORD = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A file, as the user wrote it or as a folder held it. `fault` makes it one failed item."""
+    """A file, as the user wrote it or as a folder held it. `fault` makes it one failed item.
+
+    A pipe can be read only once, so it stays open as `pipe`, and its rows as `opened`.
+    """
 
     name: str
     is_table: bool
     in_folder: bool = False
     fault: Unreadable | None = None
+    pipe: IO[bytes] | None = None
+    opened: tables.OpenTable | None = None
+
+    @property
+    def label(self) -> str:
+        """What results call it."""
+        if self.name == STANDARD_INPUT:
+            return "stdin"
+        return EXAMPLE.name if self.name == str(EXAMPLE) else encodable(self.name)
 
 
 class Inputs:
@@ -50,7 +63,6 @@ class Inputs:
         self, arguments: Sequence[str], selection: Selection, language: str | None = None
     ) -> None:
         self._selection, self._language = selection, language
-        self._piped: tables.OpenTable | None = None
         self._counted_bytes = 0
         self.skipped: list[str] = []
         self.total: int | None = 0
@@ -58,7 +70,7 @@ class Inputs:
             raise SeamlineError("Standard input can be read only once: give - once.")
         found = [source for argument in arguments for source in self._expand(argument)]
         if selection.text and not any(source.is_table for source in found):
-            found = [Source(s.name, _may_be_table(s), s.in_folder) for s in found]
+            found = [replace(x, is_table=not x.in_folder and _is_ambiguous(x.name)) for x in found]
         if not found:
             raise SeamlineError(
                 f"There is nothing to read in {', '.join(arguments)}. Seamline reads "
@@ -78,56 +90,59 @@ class Inputs:
         return Path(os.path.commonpath([path.absolute().parent for path in named]))
 
     def __iter__(self) -> Iterator[Item]:
-        for source in self.sources:
-            name = EXAMPLE.name if source.name == str(EXAMPLE) else encodable(source.name)
+        shown = tables.shown_names([source.name for source in self.sources])
+        for source, short in zip(self.sources, shown, strict=True):
             if source.fault:
-                yield Item(name, source.fault.document())
-            elif source.name == STANDARD_INPUT:
-                yield from self._piped_items()
+                yield Item(source.label, source.fault.document())
+            elif source.opened:
+                yield from source.opened.items()
             elif source.is_table:
-                yield from self._table_items(source.name)
+                yield from self._table_items(source, short)
+            elif source.pipe:
+                text = documents.read_stream(source.name, source.pipe, self._language)
+                yield Item(source.label, text)
             else:
                 path = Path(source.name)
-                yield Item(name, documents.read_file(path, self._language), path=path)
+                yield Item(source.label, documents.read_file(path, self._language), path=path)
 
-    def _table_items(self, name: str) -> Iterator[Item]:
+    def _table_items(self, source: Source, shown: str) -> Iterator[Item]:
         """One of many shards may be cut short. Its unread rest is then one failed item."""
         try:
-            with tables.open_table(name, self._selection) as table:
+            with tables.open_table(source.name, self._selection, shown) as table:
                 yield from table.items()
         except Unreadable as fault:
             if len(self.sources) == 1:
                 raise
             rest = Unreadable(f"{fault} The rest of the table was not read.")
-            yield Item(encodable(name), rest.document())
-
-    def _piped_items(self) -> Iterator[Item]:
-        if self._piped:
-            yield from self._piped.items()
-        else:
-            yield Item(_PIPED_NAME, documents.read_stream("", _pipe(), self._language))
+            yield Item(source.label, rest.document())
 
     def _expand(self, argument: str) -> Iterator[Source]:
-        if argument == STANDARD_INPUT:
-            start = _pipe().peek()
-            is_table = self._selection.names or _JSON_RECORD.match(start) or _is_header(start)
-            yield Source(argument, bool(is_table))
-        elif argument and Path(argument).is_dir():
-            yield from self._walk(Path(argument))
+        path = tables.split_sheet(argument)[0]
+        if argument == STANDARD_INPUT or path.is_fifo():
+            pipe = sys.stdin.buffer if argument == STANDARD_INPUT else open_bytes(path)
+            named = self._selection.names or suffix_of(path) in _TABLES
+            yield Source(argument, bool(named) or _starts_a_table(peek(pipe)), pipe=pipe)
+        elif argument and path.is_dir():
+            yield from self._walk(path)
+        elif matches := _matches(argument):
+            yield from self._among(matches)
         else:
-            yield Source(argument, _is_table(tables.split_sheet(argument)[0]))
+            yield Source(argument, _is_table(path))
 
     def _walk(self, folder: Path) -> Iterator[Source]:
         try:
-            entries = sorted(folder.iterdir(), key=_name_order)
+            entries = list(folder.iterdir())
         except OSError as error:
             fault = Unreadable(f"The folder cannot be opened: {error.strerror}.")
             yield Source(str(folder), False, True, fault)
-            return
-        for path in entries:
+        else:
+            yield from self._among(entries)
+
+    def _among(self, entries: Iterable[Path]) -> Iterator[Source]:
+        for path in sorted(entries, key=lambda path: name_order(str(path))):
             if _is_clutter(path.name):
                 continue
-            if path.is_dir() and not path.is_symlink() and suffix_of(path) not in _KNOWN:
+            if path.is_dir() and not path.is_symlink() and suffix_of(path) not in _BUNDLES:
                 yield from self._walk(path)
             elif suffix_of(path) not in _KNOWN or path.is_fifo():
                 self.skipped.append(str(path))
@@ -138,9 +153,10 @@ class Inputs:
         """Open a table now, so that a wrong column stops the run before any work."""
         if not source.is_table:
             self._count(1)
-        elif source.name == STANDARD_INPUT:
-            self._piped = tables.open_piped_table(_PIPED_NAME, _pipe(), self._selection)
+        elif source.pipe:
             self._count(None)
+            opened = tables.table_in(source.pipe, source.label, self._selection)
+            return replace(source, opened=opened)
         else:
             try:
                 with tables.open_table(source.name, self._selection) as table:
@@ -163,36 +179,36 @@ class Inputs:
         self.total = None if items is None or self.total is None else self.total + items
 
 
-def _pipe() -> io.BufferedReader:
-    return cast("io.BufferedReader", sys.stdin.buffer)
+def _matches(pattern: str) -> list[Path]:
+    """The shells of Windows leave `*.docx` to the program."""
+    if "*" not in pattern or os.path.lexists(pattern):
+        return []
+    return list(map(Path, glob.glob(pattern)))  # noqa: PTH207  Path.glob takes no absolute pattern
 
 
 def _is_table(path: Path) -> bool:
-    if path.suffix.lower() == ".txt" and path.is_file():  # as Excel saves "Unicode text"
-        with suppress(OSError), path.open("rb") as file:
-            return _is_header(file.read(1000))
+    if _is_ambiguous(path) and path.is_file():
+        with suppress(OSError, EOFError, zlib.error), open_bytes(path) as file:
+            return _starts_a_table(peek(file))
     return suffix_of(path) in _TABLES
 
 
-def _is_header(start: bytes) -> bool:
-    """Whether the first line is bare names, with one for ids and one for texts among them."""
+def _is_ambiguous(name: str | Path) -> bool:
+    """Excel saves "Unicode text" as .txt, and a corpus's shards may have no extension."""
+    return suffix_of(name) == ".txt" or suffix_of(name) not in _KNOWN
+
+
+def _starts_a_table(start: bytes) -> bool:
+    """Whether it is a JSON record, or a line of bare names with one for ids and one for texts."""
+    if _JSON_RECORD.match(start):
+        return True
     line = re.split(rb"[\r\n]", start, maxsplit=1)[0].decode("ascii", "ignore").replace("\0", "")
     names = [name.strip('"') for name in re.split(r"[,;\t|]", line)]
     bare = all(name == name.strip() for name in names)
     return bare and any(map(is_id_name, names)) and any(map(is_text_name, names))
 
 
-def _may_be_table(source: Source) -> bool:
-    suffix = suffix_of(source.name)
-    return not source.in_folder and (suffix == ".txt" or suffix not in _KNOWN)
-
-
 def _is_clutter(name: str) -> bool:
     """Hidden files, Office's locks, and what archivers, pipelines and an unfinished run leave."""
     system = name in ("__MACOSX", "Thumbs.db", "desktop.ini", "_SUCCESS", "node_modules")
     return system or name.startswith((".", "~$")) or name.endswith(".partial")
-
-
-def _name_order(path: Path) -> tuple[str, str]:
-    """Puts `essay 2` before `essay 10`, on every system."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(20), path.name.casefold()), path.name

@@ -1,17 +1,15 @@
 """What `check` and `score` do to each item, in a form that can be sent to another machine."""
 
-import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import astuple, dataclass, replace
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from seamline.encoders.workers import ordered_map
 from seamline.errors import SeamlineError
-from seamline.formats.columns import words_of
 from seamline.formats.faults import Unreadable
 from seamline.formats.items import Item
 from seamline.formats.writers import Record
@@ -148,25 +146,6 @@ def each_result(function: Callable[[Item], R], items: Iterable[Item]) -> Iterato
     first = list(islice(rest, 2))
     # A lone text stays on this thread, from where it can spread its own work over the cores.
     return ordered_map(guarded, chain(first, rest)) if first[1:] else map(guarded, first)
-
-
-def with_kept(result: Record, kept: Record) -> Record:
-    """The result, then the input's columns. One whose name is taken gets `input_` before it."""
-    merged = dict(result)
-    taken = {*map(words_of, result), *map(words_of, ("text", "moves") if "seams" in result else ())}
-    for name, value in kept.items():
-        if words_of(name) == "id" and str(value).strip() == result["id"]:
-            continue
-        while words_of(name) in taken:
-            name = f"input_{name}"
-        taken.add(words_of(name))
-        merged[name] = value
-    return merged
-
-
-def jsonable(kept: dict[str, Any]) -> Record:
-    """Dates and the like become text, and numbers that JSON lacks become null."""
-    return json.loads(json.dumps(kept, default=str, skipkeys=True), parse_constant=lambda _: None)
 
 
 @cache

@@ -17,8 +17,7 @@ from filelock import FileLock, Timeout
 
 from seamline.errors import SeamlineError
 from seamline.formats.items import Item
-from seamline.formats.jobs import jsonable
-from seamline.formats.writers import Record, json_line
+from seamline.formats.writers import Record, json_line, jsonable
 
 
 class Journal:

@@ -6,16 +6,19 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import IO, Any
 
+from seamline.formats.columns import is_text_name
 from seamline.formats.faults import TooLong, Unreadable
 from seamline.formats.limits import MAX_ROW_CHARACTERS
 from seamline.formats.rows import Row, Rows
+from seamline.formats.streams import peek
 
 _TOO_LONG = f"more than {MAX_ROW_CHARACTERS:,} characters"
+_PARTS_OF_A_TEXT = ("paragraphs", "sentences")
 
 
 def read_json(stream: IO[bytes], *, lines: bool) -> Rows:
     """The file's records. `lines` says that its name promises one a line; many that do not, do."""
-    encoding = json.detect_encoding(stream.peek(4)[:4])  # type: ignore[attr-defined]
+    encoding = json.detect_encoding(peek(stream)[:4])
     file = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
     numbered = _numbered_lines(file)
     first = next(numbered, None)
@@ -65,11 +68,31 @@ def _whole(text: str, cut: bool) -> Iterator[Row]:
 
 
 def _records_within(outer: dict[str, Any]) -> list[Any]:
-    """`{"a": {...}, "b": {...}}` is records by id, and `{"data": [{...}]}` is a wrapped list."""
-    if outer and all(isinstance(inner, dict) for inner in outer.values()):
-        return [{"id": key} | inner for key, inner in outer.items()]
-    lists = [v for v in outer.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-    return lists[0] if len(lists) == 1 and "text" not in outer else [outer]
+    """The table that one object holds, in any of the shapes that pandas and scripts write."""
+    values = list(outer.values())
+    if isinstance(outer.get("columns"), list) and isinstance(rows := outer.get("data"), list):
+        names = list(map(str, outer["columns"]))
+        return [dict(zip(names, x, strict=False)) if isinstance(x, list) else x for x in rows]
+    if values and all(isinstance(inner, dict) for inner in values):
+        if not _are_columns(outer):
+            return [{"id": key} | inner for key, inner in outer.items()]
+        keys = dict.fromkeys(chain.from_iterable(values))
+        return [{name: column.get(key) for name, column in outer.items()} for key in keys]
+    lists = [value for value in values if isinstance(value, list) and value]
+    if wrapped := [value for value in lists if isinstance(value[0], dict)]:
+        return wrapped[0] if len(wrapped) == 1 and "text" not in outer else [outer]
+    parallel = len(lists) == len(values) and len(set(map(len, lists))) == 1
+    if parallel and outer.keys().isdisjoint(_PARTS_OF_A_TEXT) and list(outer) != ["text"]:
+        return [dict(zip(outer, row, strict=True)) for row in zip(*lists, strict=True)]
+    return [outer]
+
+
+def _are_columns(outer: dict[str, dict[str, Any]]) -> bool:
+    """`{"text": {"0": ...}}` is columns by name, and `{"a": {"text": ...}}` is records by id."""
+    inner = {key for value in outer.values() for key in value}
+    if any(map(is_text_name, inner)):
+        return False
+    return any(map(is_text_name, outer)) or all(map(str.isdecimal, inner))
 
 
 def _record(place: str, value: Any) -> Row:
@@ -88,6 +111,7 @@ def _parse(text: str, *, by_line: bool) -> Any:
     except json.JSONDecodeError as error:
         where = f"column {error.colno}" if by_line else f"line {error.lineno}"
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        raise Unreadable(f"It is not valid JSON at {where}: {cause}.") from None
+        fix = " Write one record a line, as jq -c does." * (cause == "Extra data")
+        raise Unreadable(f"It is not valid JSON at {where}: {cause}.{fix}") from None
     except (RecursionError, ValueError):
         raise Unreadable("Its JSON is nested too deeply, or has an endless number.") from None

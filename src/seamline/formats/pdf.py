@@ -18,6 +18,7 @@ from seamline.text.parse import MAX_CHARACTERS
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe, even across documents
 _LINE = re.compile(rf"[^\s{HYPHEN}](?:[^\r\n{HYPHEN}]*[^\s{HYPHEN}])?{HYPHEN}?")
 _STAMP_CHARACTERS = 80  # a scanner's own line of text, or a page number
+_FONT_NAME_BYTES = 128
 
 
 def read_blocks(data: bytes) -> list[tuple[BlockKind, str]]:
@@ -67,7 +68,7 @@ def _lines(layer: pdfium.PdfTextPage, box: tuple[float, ...]) -> Iterator[Printe
     position = units = 0
     for match in _LINE.finditer(text):
         units += _utf16_length(text[position : match.start()])
-        position, length = match.start(), _utf16_length(match[0].rstrip(HYPHEN))
+        position, length = match.start(), _utf16_length(match[0])
         middle = _utf16_length(match[0][: max(0, match[0].rfind(" ", 0, len(match[0]) // 2) + 1)])
         first, inner, last = (
             max(0, raw.FPDFText_GetCharIndexFromTextIndex(layer, units + offset))
@@ -84,7 +85,15 @@ def _lines(layer: pdfium.PdfTextPage, box: tuple[float, ...]) -> Iterator[Printe
             depth=top - y.value,
             size=round(raw.FPDFText_GetFontSize(layer, inner) * math.hypot(matrix.c, matrix.d), 1),
             edge=min(top - y.value, y.value - bottom) / (top - bottom),
+            bold=all(_is_bold(layer, index) for index in (first, inner, last)),
         )
+
+
+def _is_bold(layer: pdfium.PdfTextPage, index: int) -> bool:
+    """By the font's name: the weight that PDFium gives is a guess from its stems."""
+    name = ctypes.create_string_buffer(_FONT_NAME_BYTES)
+    raw.FPDFText_GetFontInfo(layer, index, name, len(name), None)
+    return b"bold" in name.value.lower()
 
 
 def _utf16_length(text: str) -> int:

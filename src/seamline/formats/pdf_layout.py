@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from seamline.text.document import BlockKind
+from seamline.text.prose import reads_as_heading
 from seamline.text.sentences import ends_sentence
 
 HYPHEN = "\ufffe"  # PDFium's mark for a hyphen that ends a line
 _PAGE_NUMBER = re.compile(r"\W*([^\W\d]+\.? )?(\d+|[ivx]{1,5})( ?(/|[^\W\d]+) ?\d+)?\W*", re.I)
 _BULLET = re.compile(r"[\u2022\u25aa\u25cf\u25e6\uf0a7\uf0b7]\s*")
-_HYPHENATED = 0.04  # more lines than this end in a hyphen only where words are being split
+_SPLIT_WORD = re.compile(rf"\b(\w+){HYPHEN} (\w+)")
+_HYPHENATED = 0.04  # more justified lines than this end in a hyphen only where words are split
 _MARGIN = 0.09  # of the page's height
 
 
@@ -26,6 +28,7 @@ class PrintedLine:
     depth: float
     size: float
     edge: float
+    bold: bool
 
 
 def find_blocks(pages: list[list[PrintedLine]]) -> list[tuple[BlockKind, str]]:
@@ -113,15 +116,20 @@ def _parts(
 def _hyphen_mender(lines: list[PrintedLine]) -> Callable[[str], str]:
     """A hyphen at a line's end may split a word or be part of it. The rest of the text tells."""
     words = {word.lower() for line in lines for word in re.findall(r"\w+(?:-\w+)?", line.text)}
-    splits_words = sum(line.text.endswith(HYPHEN) for line in lines) > _HYPHENATED * len(lines)
+    splits = _SPLIT_WORD.findall(" ".join(line.text for line in lines).lower())
+    # Word processors leave the right edge ragged, and break only at hyphens that are there.
+    justified = 3 * sum(abs(a.right - b.right) < 2 for a, b in pairwise(lines)) >= len(lines)
+    splits_words = any(start + end in words for start, end in splits) or (
+        justified and len(splits) > _HYPHENATED * len(lines)
+    )
 
     def mended(split: re.Match[str]) -> str:
         joined, compound = split[1] + split[2], f"{split[1]}-{split[2]}"
         if compound.lower() in words or not split[2].islower():
             return compound
-        return joined if splits_words or joined.lower() in words else compound
+        return joined if splits_words else compound
 
-    return lambda text: re.sub(rf"\b(\w+){HYPHEN} (\w+)", mended, text).replace(HYPHEN, "-")
+    return lambda text: _SPLIT_WORD.sub(mended, text).replace(HYPHEN, "-")
 
 
 def _block(
@@ -130,4 +138,6 @@ def _block(
     text = mend(" ".join(line.text for line in lines))
     if bullet := _BULLET.match(text):
         return "list_item", text[bullet.end() :]
-    return "heading" if lines[0].size > 1.12 * size and len(lines) < 4 else "paragraph", text
+    large = lines[0].size > 1.12 * size and len(lines) < 4
+    bold = all(line.bold for line in lines) and reads_as_heading(text)
+    return "heading" if large or bold else "paragraph", text

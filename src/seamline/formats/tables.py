@@ -1,20 +1,20 @@
 """Any table into items: streamed for `check` and `score`, or held whole for training."""
 
 import gzip
-import io
 import re
 import shutil
 import tempfile
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import IO, overload
 
 from seamline.errors import SeamlineError
-from seamline.formats.columns import ColumnError, Columns, cell_at, words_of
+from seamline.formats.columns import ColumnError, Columns, cell_at, is_plain, words_of
 from seamline.formats.delimited import read_delimited
 from seamline.formats.faults import Unreadable
 from seamline.formats.grid import name_columns
@@ -23,14 +23,15 @@ from seamline.formats.json_rows import read_json
 from seamline.formats.limits import MEGABYTE
 from seamline.formats.parquet import read_parquet
 from seamline.formats.rows import SAMPLE_ROWS, Row, Rows, cell_text
-from seamline.formats.streams import is_gzip, open_bytes, suffix_of
+from seamline.formats.streams import is_gzip, open_bytes, peek, suffix_of
 from seamline.formats.workbook import read_sheets
 from seamline.text.parse import MAX_CHARACTERS
 
-JSON_LINES = (".jsonl", ".ndjson")
+_JSON = (".json", ".jsonl", ".ndjson")
 WORKBOOKS = (".xlsx", ".xlsm")
-SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".parquet", *JSON_LINES, *WORKBOOKS)
-OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
+SUFFIXES = (".csv", ".tsv", ".tab", *_JSON, ".parquet", *WORKBOOKS)
+OTHER_TABLES = (".xls", ".xlsb", ".ods", ".numbers", ".arrow", ".feather")
+_JSON_START = re.compile(rb"(\xef\xbb\xbf)?\s*[{\[]")
 _NOTES = re.compile(r"read ?me|notes?|instructions?|about|info(rmation)?|rubric|key|cover", re.I)
 _SAMPLE_CHARACTERS = 4 * MEGABYTE
 
@@ -67,6 +68,11 @@ class OpenTable:
         cell = cell_at(row.cells, self.text)
         if not fault and self.text[0] not in row.cells:
             fault = Unreadable(f"It has no '{'.'.join(self.text)}'.")
+        elif not fault and not is_plain(cell):
+            fault = Unreadable(
+                f"Its '{'.'.join(self.text)}' holds JSON, not a text. Reach into it with dots, "
+                "as in --text messages.-1.content."
+            )
         kept = dict(row.cells) if chosen.keep_all else {}
         kept |= {self.spelling(n): cell_at(row.cells, self._named[n]) for n in chosen.keep}
         given = cell_text(cell_at(row.cells, self._id)).strip() if self._id else ""
@@ -92,35 +98,41 @@ def split_sheet(name: str | Path) -> tuple[Path, str | None]:
     return Path(name), None
 
 
+def shown_names(paths: Sequence[str | Path]) -> list[str]:
+    """What ids call each table: its file's name, or its whole path where two share a name."""
+    uses = Counter(Path(path).name for path in paths)
+    return [str(path) if uses[Path(path).name] > 1 else Path(path).name for path in paths]
+
+
 @contextmanager
-def open_table(name: str | Path, selection: Selection) -> Iterator[OpenTable]:
-    """Open a table of any format. An unknown extension is read as CSV."""
-    path, sheet = split_sheet(name)
-    suffix, shown = suffix_of(path), encodable(Path(name).name)
+def open_table(
+    name: str | Path, selection: Selection, shown: str | None = None
+) -> Iterator[OpenTable]:
+    """Open a table of any format. `shown` is its name in ids, if not the file's own."""
     with ExitStack() as files:
         with _faults_named(encodable(str(name))):
-            stream = files.enter_context(open_bytes(path))
-            if suffix in OTHER_SPREADSHEETS:
-                raise Unreadable(f"{suffix} files cannot be read. Save it as .xlsx or .csv.")
-            if suffix in WORKBOOKS:
-                table = _only_sheet(shown, stream, sheet, selection)
-            elif suffix == ".parquet":
-                if is_gzip(path):
-                    raise Unreadable("Parquet is packed already and is read in place. Unzip it.")
-                table = OpenTable(shown, read_parquet(path), selection)
-            elif suffix in (".json", *JSON_LINES):
-                table = OpenTable(shown, read_json(stream, lines=suffix != ".json"), selection)
-            else:
-                table = OpenTable(shown, _delimited(stream, selection), selection)
-        yield table
+            stream = files.enter_context(open_bytes(split_sheet(name)[0]))
+        yield table_in(stream, str(name), selection, shown)
 
 
-def open_piped_table(name: str, stream: io.BufferedReader, selection: Selection) -> OpenTable:
-    """JSON or CSV from a pipe, which has no extension to go by."""
-    with _faults_named(name):
-        if stream.peek().lstrip(b"\xef\xbb\xbf \r\n").startswith((b"{", b"[")):
-            return OpenTable(name, read_json(stream, lines=True), selection)
-        return OpenTable(name, _delimited(stream, selection), selection)
+def table_in(
+    stream: IO[bytes], name: str, selection: Selection, shown: str | None = None
+) -> OpenTable:
+    """The table in an open file or pipe. With no known extension, it is JSON or CSV."""
+    path, sheet = split_sheet(name)
+    suffix, shown = suffix_of(path), encodable(shown or Path(name).name)
+    with _faults_named(encodable(name)):
+        if suffix in OTHER_TABLES:
+            raise Unreadable(f"{suffix} files cannot be read. Save it as .xlsx, .csv or Parquet.")
+        if suffix in WORKBOOKS:
+            return _only_sheet(shown, stream, sheet, selection)
+        if suffix == ".parquet":
+            if is_gzip(path):
+                raise Unreadable("Parquet is packed already and is read in place. Unzip it.")
+            return OpenTable(shown, read_parquet(path), selection)
+        if suffix in _JSON or (suffix not in SUFFIXES and _JSON_START.match(peek(stream))):
+            return OpenTable(shown, read_json(stream, lines=suffix != ".json"), selection)
+        return OpenTable(shown, _delimited(stream, selection), selection)
 
 
 def _delimited(stream: IO[bytes], selection: Selection) -> Rows:
@@ -211,13 +223,10 @@ def read_table(
     """Read tables whole. A missing column or a row that cannot be read is an error."""
     names = tuple(dict.fromkeys(name for name in columns if name))
     selection = Selection(text=text, id=id, context=context, keep=names)
-    text_columns = []
-    for path in paths:
-        with open_table(path, selection) as opened:
-            text_columns.append(".".join(opened.text))
-    table = Table([], [], [] if context else None, [], text_columns[0], {n: [] for n in names})
-    for path in paths:
-        with open_table(path, selection) as opened:
+    table = Table([], [], [] if context else None, [], "", {name: [] for name in names})
+    for path, shown in zip(paths, shown_names(paths), strict=True):
+        with open_table(path, selection, shown) as opened:
+            table = replace(table, text_column=table.text_column or ".".join(opened.text))
             for item in opened.items():
                 if not isinstance(item.text, str):
                     raise SeamlineError(str(item.text.reason))

@@ -9,6 +9,7 @@ from lxml import etree
 from seamline.formats.faults import Unreadable
 from seamline.formats.streams import encoding_of
 from seamline.text.document import BlockKind
+from seamline.text.prose import reads_as_heading
 
 _UNSEEN = """head script style template noscript svg iframe nav aside button select textarea dialog
     del rt annotation"""
@@ -22,11 +23,14 @@ _KINDS: dict[str, BlockKind] = {
     "th": "table",
     "caption": "table",
     "figcaption": "matter",
+    "header": "matter",
     "footer": "matter",
     "address": "matter",
 }
 _SKIPPED, _BREAKING = frozenset(_UNSEEN.split()), frozenset([*_BLOCKS.split(), *_KINDS])
 _FURNITURE_ROLES = ("navigation", "banner", "contentinfo", "complementary", "search")
+# How standards, converters and word processors name a footnote, in a role, a class or an id.
+_NOTES = re.compile(r"(doc-|sd)?(foot|end)notes?\d*|ftn\d+|references|doc-bibliography")
 _LINE_BREAK = "\0"  # the parser lets none through, so it cannot be the author's
 
 
@@ -56,7 +60,7 @@ def _blocks(root: Any) -> Iterator[tuple[BlockKind, str]]:
             yield from _settled(kinds[-1], "".join(pieces))
             pieces.clear()
             if event == "start":
-                kinds.append(_KINDS.get(element.tag, kinds[-1]))
+                kinds.append(_kind(element, kinds[-1]))
             else:
                 kinds.pop()
         if event == "end":
@@ -74,8 +78,26 @@ def _is_skipped(element: Any) -> bool:
         or element.get("hidden") is not None
         or element.get("role") in _FURNITURE_ROLES
         or "display:none" in element.get("style", "").replace(" ", "")
-        or (element.tag == "sup" and element.find("a") is not None)  # a footnote's mark
+        or _is_footnote_mark(element)
     )
+
+
+def _is_footnote_mark(element: Any) -> bool:
+    """A link inside a superscript, or a superscript that is the whole of a link."""
+    if element.tag == "a":
+        return len(element) == 1 and element[0].tag == "sup" and not element.text
+    return element.tag == "sup" and element.find("a") is not None
+
+
+def _kind(element: Any, around: BlockKind) -> BlockKind:
+    names = " ".join(element.get(name, "") for name in ("role", "class", "id")).split()
+    if any(map(_NOTES.fullmatch, names)) or (around == "matter" and element.tag == "li"):
+        return "matter"
+    if element.tag == "p" and len(element) == 1 and element[0].tag in ("b", "strong"):
+        beside = f"{element.text or ''}{element[0].tail or ''}"
+        if not beside.strip() and reads_as_heading("".join(element.itertext())):
+            return "heading"
+    return _KINDS.get(element.tag, around)
 
 
 def _settled(kind: BlockKind, raw: str) -> Iterator[tuple[BlockKind, str]]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from seamline.errors import SeamlineError
+from seamline.formats.columns import words_of
 from seamline.formats.database import connect, exact_path
 from seamline.formats.destination import MAKER, replacing
 from seamline.formats.limits import MAX_ROW_CHARACTERS
@@ -30,6 +31,25 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_
 def json_line(record: Record) -> str:
     """ASCII, so that no reader's encoding or idea of a line break can spoil it."""
     return json.dumps(record, allow_nan=False) + "\n"
+
+
+def with_kept(result: Record, kept: Record) -> Record:
+    """The result, then the input's columns. One whose name is taken gets `input_` before it."""
+    merged = dict(result)
+    taken = {*map(words_of, result), *map(words_of, ("text", "moves") if "seams" in result else ())}
+    for name, value in kept.items():
+        if words_of(name) == "id" and str(value).strip() == result["id"]:
+            continue
+        while words_of(name) in taken:
+            name = f"input_{name}"
+        taken.add(words_of(name))
+        merged[name] = value
+    return merged
+
+
+def jsonable(kept: dict[str, Any]) -> Record:
+    """Dates and the like become text, and numbers that JSON lacks become null."""
+    return json.loads(json.dumps(kept, default=str, skipkeys=True), parse_constant=lambda _: None)
 
 
 def write_rows(path: Path, rows: Iterable[Record], declared: dict[str, type] | None = None) -> None:

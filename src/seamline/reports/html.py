@@ -1,7 +1,6 @@
 """Self-contained HTML: a text's report, a class's index, and the parts that the page reuses."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -11,6 +10,7 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from seamline.formats.streams import name_order
 from seamline.records import Analysis
 from seamline.reports import findings
 from seamline.reports.chart import chart
@@ -56,19 +56,12 @@ def stream_reports(analyses: Iterable[Analysis]) -> Iterator[str]:
 
 def render_index(entries: Iterable[IndexEntry]) -> str:
     """Links to a class's reports. It is sorted by name, since a ranking would read as grades."""
-    return render("index.html", entries=sorted(entries, key=lambda entry: _name_order(entry.name)))
+    return render("index.html", entries=sorted(entries, key=lambda entry: name_order(entry.name)))
 
 
 def render(template_name: str, **values: Any) -> str:
     """Fill a template. Every value is escaped."""
     return _environment().get_template(template_name).render(values)
-
-
-def _name_order(name: str) -> list[str]:
-    """Ignores case and accents, and puts "essay 2" before "essay 10"."""
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return [re.sub(r"\d+", lambda number: number[0].zfill(20), bare), name]
 
 
 def _verbatim(text: str) -> Markup:
