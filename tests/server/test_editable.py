@@ -23,6 +23,7 @@ def test_a_styled_document_is_judged_as_the_command_judges_it():
             ("table", "Beans sell well."),
             ("table", "Peas do not."),
             ("code", "Print the beans."),
+            ("matter", "The beans in July."),
             ("paragraph", "The bees visit those flowers."),
         ]
     )

@@ -10,10 +10,12 @@ def editable_text(document: Document) -> str:
     A heading in Word is a style, which plain text lacks: unmarked, it would be judged as a
     sentence, and the page would disagree with the command.
     """
-    unmarked = set(document.blocks) - set(parse(document.text, language=document.language).blocks)
+    plain = parse(document.text, language=document.language)
+    unmarked = set(document.blocks) - set(plain.blocks)
+    judged = {sentence.start for sentence in plain.sentences}
     pieces, position = [], 0
     for block in document.blocks:
-        if block in unmarked:
+        if block in unmarked and (block.kind != "matter" or block.start in judged):
             pieces += [document.text[position : block.start], _markdown(document, block)]
             position = block.end
     return "".join(pieces) + document.text[position:]
@@ -26,6 +28,6 @@ def _markdown(document: Document, block: Block) -> str:
             return "# " + " ".join(text.split())
         case "list_item":
             return "- " + " ".join(text.split())
-        case "code" | "table":
+        case "code" | "table" | "matter":
             return f"~~~~\n{text}\n~~~~"
     return text
