@@ -4,7 +4,6 @@ import re
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +12,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-SEAMLINE = [sys.executable, "-c", "from seamline.cli.app import main; raise SystemExit(main())"]
+from benchmarks.timing import SEAMLINE
+
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
@@ -31,7 +31,7 @@ class Server:
 def serving(*options: str) -> Iterator[Server]:
     """Run `seamline serve` on a free port."""
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("w") as errors:
-        command = [*SEAMLINE, "serve", "--port", "0", *options]
+        command = [SEAMLINE, "serve", "--port", "0", *options]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True) as process:
             try:
                 address = re.search(r"http://\S+", process.stdout.readline())

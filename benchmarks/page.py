@@ -19,7 +19,9 @@ import httpx
 import numpy as np
 from playwright.sync_api import Page
 
-from benchmarks.live import SEAMLINE, Server, chromium, serving, settle
+from benchmarks.live import Server, chromium, serving, settle
+from benchmarks.markdown import print_table
+from benchmarks.timing import SEAMLINE
 from seamline.text.parse import parse
 
 CLIENTS = 20
@@ -60,12 +62,14 @@ def time_edits(data: Path, count: int) -> None:
             for sentence in rng.sample(parse(text).sentences, EDITS_A_TEXT):
                 before = text[sentence.start : sentence.end]
                 edited.append(_timed_edit(page, before, before.replace(" ", " really ", 1)))
-    print("| Marks updated in 1,000 words, after | n | Median | 90th percentile | Slowest |")
-    print("|---|---|---|---|---|")
-    for name, times in ("A one-sentence edit", edited), ("Pasting all of it (baseline)", pasted):
-        cells = " | ".join(f"{x:,.0f} ms" for x in np.percentile(times, [50, 90, 100]))
-        print(f"| {name} | {len(times)} | {cells} |")
-    print()
+    ways = ("A one-sentence edit", edited), ("Pasting all of it (baseline)", pasted)
+    print_table(
+        ("Marks updated in 1,000 words, after", "n", "Median", "90th percentile", "Slowest"),
+        (
+            (name, len(times), *(f"{x:,.0f} ms" for x in np.percentile(times, [50, 90, 100])))
+            for name, times in ways
+        ),
+    )
 
 
 def _timed_edit(page: Page, before: str, after: str) -> float:
@@ -79,19 +83,17 @@ def apply_load(data: Path, count: int, seconds: float) -> None:
     with serving() as server:
         table = server.log.with_name("texts.jsonl")
         table.write_text("".join(json.dumps({"id": "a", "text": x}) + "\n" for x in texts))
-        command = [*SEAMLINE, "check", str(table), "--json"]
+        command = [SEAMLINE, "check", str(table), "--json"]
         output = subprocess.run(command, capture_output=True, check=True).stdout
         cases = list(zip(texts, map(json.loads, output.splitlines()), strict=True))
-        print(
-            "| Clients | Seconds | Requests | A second | Median wait | Errors "
-            "| Records unlike the command's | Memory after each quarter |"
+        header = "Clients", "Seconds", "Requests", "A second", "Median wait", "Errors"
+        print_table(
+            (*header, "Records unlike the command's", "Memory after each quarter"),
+            (_load(server, cases, *load) for load in ((1, seconds / 8), (CLIENTS, seconds))),
         )
-        print("|---|---|---|---|---|---|---|---|")
-        _load(server, cases, 1, seconds / 8)
-        _load(server, cases, CLIENTS, seconds)
 
 
-def _load(server: Server, cases: list[tuple[str, dict]], clients: int, seconds: float) -> None:
+def _load(server: Server, cases: list[tuple[str, dict]], clients: int, seconds: float) -> tuple:
     def client(number: int) -> list[tuple[float, bool, bool]]:
         answers = []
         with httpx.Client(base_url=server.url, timeout=60, trust_env=False) as http:
@@ -112,9 +114,9 @@ def _load(server: Server, cases: list[tuple[str, dict]], clients: int, seconds: 
             memory.append(_resident_megabytes(server))
         waits, errors, unlike = np.array([answer for x in running for answer in x]).T
     rate = len(waits) / (time.monotonic() - start)
-    print(
-        f"| {clients} | {seconds:g} | {len(waits)} | {rate:.1f} | {np.median(waits):.2f} s "
-        f"| {errors.sum():.0f} | {unlike.sum():.0f} | {', '.join(map(str, memory))} MB |"
+    return (
+        *(clients, f"{seconds:g}", len(waits), f"{rate:.1f}", f"{np.median(waits):.2f} s"),
+        *(int(errors.sum()), int(unlike.sum()), f"{', '.join(map(str, memory))} MB"),
     )
 
 

@@ -12,7 +12,6 @@ import os
 import random
 import re
 import subprocess
-import sys
 import tempfile
 import time
 import zipfile
@@ -21,8 +20,11 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
 
-CHECK = [str(Path(sys.executable).with_name("seamline")), "check"]
+from benchmarks.markdown import print_table
+from benchmarks.timing import SEAMLINE, timed
+
 KILLS = 20
+Rows = Iterator[tuple[str, ...]]  # a table, with its header first
 
 
 @dataclass(frozen=True)
@@ -43,19 +45,15 @@ class Bench:
     def mode(self) -> str:
         return "default" if self.full else "--fast"
 
-    def start(self, source: Path, output: str, *more: str, cores: int = 0) -> subprocess.Popen:
-        command = [*CHECK, source, "-o", self.folder / output, *more, *["--fast"] * (not self.full)]
-        threads = {"SEAMLINE_THREADS": str(cores)} if cores else {}
-        return subprocess.Popen(command, env=os.environ | threads, stderr=subprocess.DEVNULL)
+    def command(self, source: Path, output: str, *more: str) -> list[str | Path]:
+        fast = ["--fast"] * (not self.full)
+        return [SEAMLINE, "check", source, "-o", self.folder / output, *more, *fast]
 
     def run(self, source: Path, output: str = "out.jsonl", *more: str, cores: int = 0) -> Cost:
-        started = time.perf_counter()
-        with self.start(source, output, *more, cores=cores) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise SystemExit(f"seamline failed on {source}")
-        megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-        return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, megabytes)
+        threads = {"SEAMLINE_THREADS": str(cores)} if cores else {}
+        before = _cpu_seconds()
+        seconds, gigabytes = timed(self.command(source, output, *more), **threads)
+        return Cost(seconds, _cpu_seconds() - before, gigabytes * 2**30 / 1e6)
 
     def paragraphs(self) -> Iterator[str]:
         with (self.data / "prose" / "en-wikipedia-core.jsonl").open(encoding="utf-8") as rows:
@@ -88,34 +86,34 @@ class Bench:
         return "yes" if alike else "NO"
 
 
-def memory(bench: Bench) -> None:
+def memory(bench: Bench) -> Rows:
     size = bench.size or 20_000
     costs = {n: bench.run(bench.table(bench.short_texts(), n)) for n in (size // 10, size)}
-    _header(f"Short documents ({bench.mode})", "Peak memory", "Against the first")
+    yield (f"Short documents ({bench.mode})", "Peak memory", "Against the first")
     for count, cost in costs.items():
         growth = cost.megabytes / costs[size // 10].megabytes - 1
-        _row(f"{count:,}", f"{cost.megabytes:,.0f} MB", f"{growth:+.1%}")
+        yield (f"{count:,}", f"{cost.megabytes:,.0f} MB", f"{growth:+.1%}")
 
 
-def length(bench: Bench) -> None:
+def length(bench: Bench) -> Rows:
     size, path = bench.size or 100_000, bench.folder / "long.txt"
     costs = {}
     for words in (size // 10, size):
         path.write_text(next(bench.passages(words)), encoding="utf-8")
         costs[words] = bench.run(path)
-    _header(f"Words ({bench.mode})", "Time", "CPU time", "CPU time against the first", "Memory")
+    yield (f"Words ({bench.mode})", "Time", "CPU time", "CPU time against the first", "Memory")
     for words, cost in costs.items():
         ratio = cost.cpu_seconds / costs[size // 10].cpu_seconds
         times = f"{cost.seconds:.1f} s", f"{cost.cpu_seconds:.1f} s"
-        _row(f"{words:,}", *times, f"{ratio:.1f}", f"{cost.megabytes:,.0f} MB")
+        yield (f"{words:,}", *times, f"{ratio:.1f}", f"{cost.megabytes:,.0f} MB")
 
 
-def throughput(bench: Bench) -> None:
+def throughput(bench: Bench) -> Rows:
     """One core, two cores and Ray on two, each less the time of a run on four documents."""
     size = bench.size or (40 if bench.full else 300)
     few, many = (bench.table(bench.passages(450), count) for count in (4, size + 4))
     ways = {"One core": (1, ()), "Two cores": (2, ()), "Ray, two cores": (2, ("--ray", "local"))}
-    _header(
+    yield (
         f"{size:,} documents of about 500 words ({bench.mode})",
         *("Start-up", "Documents a second", "Against the row above"),
         *("Core-hours a million", "Same bytes"),
@@ -124,7 +122,7 @@ def throughput(bench: Bench) -> None:
     for name, (cores, more) in ways.items():
         start, whole = (bench.run(x, f"{name}.jsonl", *more, cores=cores) for x in (few, many))
         rate = size / (whole.seconds - start.seconds)
-        _row(
+        yield (
             name,
             *(f"{start.seconds:.1f} s", f"{rate:.2f}", f"{rate / before:.2f}" if before else ""),
             *(f"{1e6 / rate * cores / 3600:,.0f}", bench.same("One core.jsonl", f"{name}.jsonl")),
@@ -132,10 +130,10 @@ def throughput(bench: Bench) -> None:
         before = rate
 
 
-def kills(bench: Bench) -> None:
+def kills(bench: Bench) -> Rows:
     """Each kill comes a random time after the journal has grown by a random amount."""
     source, chance = bench.table(bench.short_texts(), bench.size or 600), random.Random(0)
-    _header("Output", "Kills", "Looked finished too early", "Same bytes")
+    yield ("Output", "Kills", "Looked finished too early", "Same bytes")
     for suffix in (".jsonl", ".csv"):
         bench.run(source, f"whole{suffix}")
         output, journal = bench.folder / f"cut{suffix}", bench.folder / f"cut{suffix}.partial"
@@ -143,17 +141,18 @@ def kills(bench: Bench) -> None:
         early = 0
         for _ in range(KILLS):
             goal = _size(journal) + chance.randrange(step)
-            with bench.start(source, output.name) as process:
+            command = bench.command(source, output.name)
+            with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
                 while process.poll() is None and _size(journal) < goal:
                     time.sleep(0.002)
                 time.sleep(chance.random() / 100)
                 process.kill()
             early += output.exists()
         bench.run(source, output.name)
-        _row(suffix, str(KILLS), str(early), bench.same(f"whole{suffix}", output.name))
+        yield (suffix, str(KILLS), str(early), bench.same(f"whole{suffix}", output.name))
 
 
-def limits(bench: Bench) -> None:
+def limits(bench: Bench) -> Rows:
     megabyte = b"Bees hum. " * 100_000
     files = {
         "Text, 100 MB": ("a.txt", b"", 100, b""),
@@ -163,14 +162,14 @@ def limits(bench: Bench) -> None:
         "CSV cell, 20 MB": ("a.csv", b'id,text\n1,"', 20, b'"\n'),
         "JSON line, 200 MB": ("a.jsonl", b'{"text": ""}\n{"text": "', 200, b'"}\n'),
     }
-    _header("Input past a limit", "Status", "Time", "CPU time", "Peak memory")
+    yield ("Input past a limit", "Status", "Time", "CPU time", "Peak memory")
     for label, (name, opening, megabytes, closing) in files.items():
         path = bench.folder / name
         _write(path, [opening, *[megabyte] * megabytes, closing])
         cost = bench.run(path)
         status = json.loads((bench.folder / "out.jsonl").read_text().splitlines()[-1])["status"]
         times = f"{cost.seconds:.1f} s", f"{cost.cpu_seconds:.1f} s"
-        _row(label, status, *times, f"{cost.megabytes:,.0f} MB")
+        yield (label, status, *times, f"{cost.megabytes:,.0f} MB")
         path.unlink()
 
 
@@ -190,14 +189,10 @@ def _size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
 
 
-def _header(*names: str) -> None:
-    print()
-    _row(*names)
-    print("|---" * len(names) + "|")
-
-
-def _row(*cells: str) -> None:
-    print("| " + " | ".join(cells) + " |", flush=True)
+def _cpu_seconds() -> float:
+    """Of all the processes that have ended."""
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def main() -> None:
@@ -210,7 +205,8 @@ def main() -> None:
     arguments = parser.parse_args()
     for name in arguments.parts or parts:
         with tempfile.TemporaryDirectory() as folder:
-            parts[name](Bench(arguments.data, Path(folder), arguments.full, arguments.size))
+            rows = parts[name](Bench(arguments.data, Path(folder), arguments.full, arguments.size))
+            print_table(next(rows), rows)
 
 
 if __name__ == "__main__":

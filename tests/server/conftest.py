@@ -6,7 +6,8 @@ from importlib.resources import files
 import httpx
 import pytest
 
-from benchmarks.live import CHROMIUM, SEAMLINE, chromium, serving
+from benchmarks.live import CHROMIUM, chromium, serving
+from benchmarks.timing import SEAMLINE
 from seamline.models.scorer import Scorer
 from tests.texts import BEES
 
@@ -37,7 +38,7 @@ def http(server):
 @pytest.fixture(scope="session")
 def command():
     def run(*arguments):
-        return subprocess.run([*SEAMLINE, *map(str, arguments)], capture_output=True, text=True)
+        return subprocess.run([SEAMLINE, *map(str, arguments)], capture_output=True, text=True)
 
     return run
 
