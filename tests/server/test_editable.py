@@ -27,4 +27,6 @@ def test_a_styled_document_is_judged_as_the_command_judges_it():
             ("paragraph", "The bees visit those flowers."),
         ]
     )
-    assert judged(parse(editable_text(document))) == judged(document)
+    text = editable_text(document)
+    assert judged(parse(text)) == judged(document)
+    assert text.count("~~~~") == 2

@@ -18,7 +18,8 @@ def editable_text(document: Document) -> str:
         if block in unmarked and (block.kind != "matter" or block.start in judged):
             pieces += [document.text[position : block.start], _markdown(document, block)]
             position = block.end
-    return "".join(pieces) + document.text[position:]
+    # A table's cells are blocks of their own, and share one fence.
+    return "".join(pieces).replace("\n~~~~\n\n~~~~\n", "\n") + document.text[position:]
 
 
 def _markdown(document: Document, block: Block) -> str:
