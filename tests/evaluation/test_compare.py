@@ -86,6 +86,11 @@ def test_mistakes(texts, rows, options, message):
         compare(Dataset(texts[:rows], LEVELS[:rows]), LENGTH, **options)
 
 
+def test_the_number_of_folds_may_come_from_numpy(texts):
+    comparison = compare(Dataset(texts, LEVELS), LENGTH, folds=np.int64(3), resamples=1)
+    assert comparison.to_dict()["folds"] == 3
+
+
 def test_a_later_models_bad_setting_stops_the_run_before_any_fit(texts, tmp_path):
     scorers = LENGTH | {"other": Scorer("length", params={"depth": 2})}
     with pytest.raises(SeamlineError, match="depth"):

@@ -47,6 +47,7 @@ def test_it_works_inside_scikit_learn():
     assert cross_val_score(scorer, np.array(TEXTS), GRADES, cv=KFold(2)).tolist() == [1, 1]
     with pytest.raises(NotFittedError):
         scorer.predict(TEXTS)
+    assert scorer.fit(TEXTS, np.array(GRADES)[:, None]).classes_.tolist() == [0, 1, 2]
 
 
 def test_every_text_gets_a_prediction_or_a_status():

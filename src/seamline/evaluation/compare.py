@@ -49,7 +49,7 @@ def compare(
     exclusions = Exclusions()
     notes = grouping_notes(dataset.groups, () if dataset.contexts is None else dataset.contexts)
     dataset = exclusions.usable(dataset)
-    if not isinstance(folds, int):
+    if isinstance(folds, str | Path):
         dataset = _listed_rows(dataset, folds, exclusions)
     first = next(iter(scorers.values()))
     parts = [
@@ -111,10 +111,10 @@ def _fold_part(
         scale = Scale.infer(rows.labels, levels=scorer.levels, scale=scorer.scale)
         human = scale.numbers(rows.labels)
         related = related_rows([row_of(x) for x in each_row(rows.inputs())], rows.group_numbers())
-        if isinstance(folds, int):
-            splits = make_folds(human, folds, groups=related, seed=seed)
-        else:
+        if isinstance(folds, str | Path):
             splits = read_folds(folds, rows.row_ids())
+        else:
+            splits = make_folds(human, folds, groups=related, seed=seed)
         if (fewest := min(len(fold.train) for fold in splits)) < MIN_ROWS:
             raise SeamlineError(
                 f"A fold would train on {fewest} of the {len(rows)} rows, and training needs at "

@@ -50,6 +50,9 @@ def each_row(rows: Iterable[Any]) -> Iterator[Row | Reading]:
 
 def with_columns(rows: Iterable[Any], **columns: Any) -> Iterator[tuple[Any, ...]]:
     """Each row with its value from every column. None or a single value stands for all rows."""
+    for name, column in columns.items():
+        if getattr(column, "shape", ())[1:] == (1,):  # a frame or a matrix of one column
+            columns[name] = np.asarray(column)[:, 0]
     single = {name: x is None or np.isscalar(x) for name, x in columns.items()}
     streams = {name: repeat(x) if single[name] else iter(x) for name, x in columns.items()}
     for row in rows:
