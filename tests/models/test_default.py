@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from seamline import Scorer
 from seamline.models.default import order, ridge
+from seamline.models.default.topic import find_unrelated
 from seamline.models.repetition import find_repetition
 from seamline.text import damage
 from seamline.text.parse import parse
@@ -47,6 +48,20 @@ def test_padding_lowers_the_score_and_is_flagged(default_scorer, gamed, flag):
     result = default_scorer.assess_one(gamed)
     assert result.number < value(default_scorer, STRONG)
     assert flag in result.flags
+
+
+def test_a_digression_that_returns_to_the_topic_is_kept_but_padding_is_not():
+    def essay(*cosines):
+        """Sentences that each share so much with one topic, and nothing else with each other."""
+        shares = np.array(cosines, np.float32)
+        vectors = np.column_stack([shares, np.diag(np.sqrt(1 - shares**2))])
+        words = np.full(len(shares), 20)
+        return find_unrelated(vectors, words, threshold=0.28, digression=0.14).tolist()
+
+    topic, anecdote, padding = [0.9] * 4, [0.18] * 5, [0.03] * 5
+    assert not any(essay(*topic, *anecdote, *topic))
+    assert essay(*topic, *padding, *topic) == [False] * 4 + [True] * 5 + [False] * 4
+    assert essay(*topic, *anecdote) == [False] * 4 + [True] * 5
 
 
 def test_a_text_without_full_stops_gains_nothing_from_a_copy(default_scorer):

@@ -25,7 +25,8 @@ def values(scorer, texts):
 def test_a_stored_model_predicts_what_it_did_when_it_was_saved(name):
     """A failure means that a change moves users' predictions. Never save these models again."""
     expected = json.loads((STORED / "predictions.json").read_bytes())
-    results = list(Scorer.load(STORED / name).assess(expected["texts"]))
+    texts = expected[name].get("texts", expected["texts"])
+    results = list(Scorer.load(STORED / name).assess(texts))
     # int8 rounding differs a little between processors.
     assert [x.value for x in results] == pytest.approx(expected[name]["values"], abs=0.05)
     assert [list(x.flags) for x in results] == expected[name]["flags"]

@@ -32,7 +32,7 @@ from seamline.models.review import Limits
 from seamline.models.scale import Scale
 from seamline.version import __version__
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "seamline.json"
 _OURS = re.compile(r"weights-[0-9a-f]{16}|\.saving-\w+")
 _LOCK = ".seamline.lock"
@@ -94,7 +94,7 @@ def read(folder: Path, device: str) -> Fitted:
             raise SeamlineError(
                 f"The weights in {folder} are missing or damaged: copy the whole folder again."
             )
-        return _restore(manifest, weights, device)
+        return _restore(_migrated(manifest), weights, device)
     except (KeyError, TypeError) as error:
         raise SeamlineError(
             f"{folder / MANIFEST} has been changed ({error!r}): restore it, or train again."
@@ -139,6 +139,13 @@ def _manifest(fitted: Fitted, weights: str) -> dict[str, Any]:
             for name, part in fitted.parts.items()
         ],
     }
+
+
+def _migrated(manifest: dict[str, Any]) -> dict[str, Any]:
+    """An older manifest in today's terms, with the same predictions."""
+    if manifest["format"] == 1 and manifest["model"] == "default" and not manifest["pairs"]:
+        manifest["options"]["digression"] = 1.0  # it set every digression aside
+    return manifest
 
 
 def _restore(manifest: dict[str, Any], weights: Path, device: str) -> Fitted:

@@ -1,7 +1,7 @@
 """What the default model sees of an essay, once copies and unrelated passages are set aside."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import compress, pairwise
 
@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from seamline.encoders.cache import Arrays, Cache
 from seamline.encoders.protocol import Encoder, Floats
 from seamline.encoders.sentences import encode_sentences
+from seamline.encoders.workers import ordered_map
 from seamline.models.default.ngrams import Counts, count_ngrams
 from seamline.models.default.surface import surface_measures
-from seamline.models.default.topic import find_unrelated
 from seamline.models.repetition import find_repetition
 from seamline.text.document import Document, Sentence
 
@@ -42,7 +42,7 @@ def extract(
     main: Encoder,
     layers: Sequence[int],
     sentence_encoder: Encoder,
-    threshold: float,
+    find_unrelated: Callable[[Floats, NDArray[np.int64]], NDArray[np.bool_]],
     cache: Cache,
 ) -> Features:
     repetition = find_repetition(document.sentences)
@@ -51,7 +51,7 @@ def extract(
         ["sentences", sentence_encoder.signature, *plains],
         lambda: _sentence_vectors(sentence_encoder, plains),
     )["vectors"]
-    related = ~find_unrelated(vectors.astype(np.float32), repetition.words, threshold)
+    related = ~find_unrelated(vectors.astype(np.float32), repetition.words)
     kept, words = list(compress(repetition.fresh, related)), repetition.words[related]
     text = running_text(kept)
     states = cache.fetch(
@@ -90,14 +90,15 @@ def _sentence_vectors(encoder: Encoder, texts: Sequence[str]) -> Arrays:
 
 
 def _mean_state(encoder: Encoder, text: str) -> Arrays:
-    """The text is read in equal passes, and only a running sum is kept."""
+    """The text is read in equal passes, and only their sums are kept."""
     words = text.split(" ")
     passes = math.ceil(len(words) / _WORDS_A_PASS)
-    count, total = 0, np.zeros(1)
-    for index in range(passes):
-        passage = " ".join(words[len(words) * index // passes : len(words) * (index + 1) // passes])
-        (encoded,) = encode_sentences(encoder, [passage])
+    cuts = [len(words) * index // passes for index in range(passes + 1)]
+
+    def read(span: tuple[int, int]) -> tuple[int, NDArray[np.float64]]:
+        (encoded,) = encode_sentences(encoder, [" ".join(words[slice(*span)])])
         states = encoded.layers if encoded.special.all() else encoded.layers[:, ~encoded.special]
-        count += states.shape[1]
-        total = total + states.sum(1, np.float64)
-    return {"mean": (total / count).astype(np.float16)}
+        return states.shape[1], states.sum(1, np.float64)
+
+    counts, sums = zip(*ordered_map(read, pairwise(cuts)), strict=True)
+    return {"mean": (np.sum(sums, 0) / sum(counts)).astype(np.float16)}

@@ -7,7 +7,7 @@ nothing. The deductions for them, and for disorder, have fixed weights that no l
 """
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -26,6 +26,7 @@ from seamline.models.default.features import Features, extract
 from seamline.models.default.prompts import Prompts
 from seamline.models.default.regression import Regression, Views
 from seamline.models.default.ridge import Doubles
+from seamline.models.default.topic import find_unrelated
 from seamline.models.protocol import Examples, Model, Output, Progress, Row
 from seamline.models.scale import Scale
 
@@ -38,9 +39,10 @@ class DefaultModel(Model[Features]):
         "layers": "",  # of the main encoder, as in 4,6,8; by default its middle third
         "ngrams": 20_000,
         "relatedness": 0.28,  # the cosine with the essay's topic below which text is set aside
+        "digression": 0.14,  # the same for a passage after which the essay returns to its topic
         # Deductions in raters' standard deviations, for a share or a disorder of 1.
         "repeated": 0.4,
-        "unrelated": 0.5,
+        "unrelated": 0.3,
         "disorder": 0.4,
     }
 
@@ -60,7 +62,11 @@ class DefaultModel(Model[Features]):
             main=self._main,
             layers=self._layers,
             sentence_encoder=self._sentence_encoder,
-            threshold=self.setup.options["relatedness"],
+            find_unrelated=partial(
+                find_unrelated,
+                threshold=self.setup.options["relatedness"],
+                digression=self.setup.options["digression"],
+            ),
             cache=cache,
         )
 
