@@ -25,8 +25,8 @@ KINDS = {
 }  # fmt: skip
 # Other languages have few long stretches, so they share one table of lengths, and a shorter one.
 LENGTHS, LENGTHS_BEYOND_ENGLISH, USUAL_LENGTH = (2, 3, 4, 6, 8, 12, 24, 72), (2, 3, 4, 8, 24), 8
-# The share of untouched sentences that each kind of flag may take. The frozen reader for other
-# languages sees less, so it needs more room to catch as many strays.
+# The share of untouched sentences that each kind of flag may take. The readers for other
+# languages see less, so they need more room to catch as many strays.
 FALSE_ALARMS = {"stray": 0.01, "misplaced": 0.003, "broken": 0.0007}
 FALSE_ALARMS_BEYOND_ENGLISH = FALSE_ALARMS | {"stray": 0.018}
 

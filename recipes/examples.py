@@ -12,6 +12,8 @@ GENRE_SHARES = {
     "encyclopedia": 36, "textbook": 14, "news": 11, "blog": 12, "speech": 10, "fiction": 9,
     "children": 7, "how-to": 1, "children-encyclopedia": 20, "guide": 10,
 }  # fmt: skip
+# Beyond English there are few genres, and fiction is the one that the encoder knows least.
+SHARES_BEYOND_ENGLISH = GENRE_SHARES | {"fiction": 26, "how-to": 2}
 NEXT, SKIP, BACK, FAR, FOREIGN = map(int, Join)
 FITS, MISPLACED, STRAY = map(int, Role)
 UNKNOWN = -100
@@ -66,20 +68,25 @@ def distant(document: list[Line], lines: list[Line], position: int) -> list[Line
     return [x for x in document if x.index not in inside and abs(x.index - anchor + 0.5) > NEAR + 1]
 
 
+def _genre(prose: Prose, rng: Random) -> str:
+    return prose.genre(GENRE_SHARES if prose.language == "en" else SHARES_BEYOND_ENGLISH, rng)
+
+
 def _aside(prose: Prose, host: list[Line], rng: Random) -> Line:
     """A short remark from any genre. Short sentences are otherwise nearly always innocent."""
     longest = rng.choice([8, 8, 12, 20])
     while True:
-        [line] = prose.foreign(prose.genre(GENRE_SHARES, rng), host, 1, rng)
+        [line] = prose.foreign(_genre(prose, rng), host, 1, rng)
         words = line.text.lower().split()
         if 2 < len(words) <= longest and '"' not in line.text and words[0] not in _LEANING:
             return line
 
 
-def draw(prose: Prose, kind: str, length: int, rng: Random, genre: str | None = None) -> Example:
+def draw(prose: Prose, kind: str, length: int, rng: Random) -> Example:
     """Draw a passage of about `length` sentences and damage it in the named way."""
-    genre = genre or prose.genre(GENRE_SHARES, rng)
-    lines, document = prose.passage(genre, length, rng)
+    genre = _genre(prose, rng)
+    opening = rng.random() < (0.4 if kind == "extract" else 0.05)  # summaries draw on the lead
+    lines, document = prose.passage(genre, length, rng, opening=opening)
     position = rng.randint(0, length)
     if kind.endswith("_ending"):  # as `follows` is asked
         kind, position = kind.removesuffix("_ending"), length
@@ -96,6 +103,8 @@ def draw(prose: Prose, kind: str, length: int, rng: Random, genre: str | None = 
         stray = rng.choice(candidates)
         lines, intruders = damage.insert(lines, [stray], position), {stray: MISPLACED}
     elif kind in ("moved", "misplaced"):
+        if length < 2:
+            raise LookupError("the document is too short to misplace a sentence")
         source, target = rng.sample(range(length), 2)
         role = MISPLACED if abs(source - target) > 1 else UNKNOWN
         intruders = {lines[source]: role}

@@ -1,4 +1,4 @@
-"""Stage 1 beyond English: fit a head on frozen multilingual BERT's reading of sentence pairs.
+"""The second reader beyond English: a head on frozen multilingual BERT's reading of pairs.
 
 python -m recipes.fit_pair_reader DATA
 """
@@ -19,7 +19,7 @@ from seamline.encoders.loading import load_encoder
 from seamline.encoders.protocol import Tokens
 from seamline.encoders.workers import ordered_map
 from seamline.seams.packing import ends_of, pack
-from seamline.seams.reader import reader_weights
+from seamline.seams.reader import PAIR_HEAD
 from seamline.text.language import SUPPORTED
 
 DEPTH = 12
@@ -62,8 +62,8 @@ def main() -> None:
     arrays = {"head.weight": weight, "head.bias": head.intercept_ - weight @ scaler.mean_}
     save_file(
         {name: np.ascontiguousarray(array, np.float32) for name, array in arrays.items()},
-        reader_weights(None),
-        {"reads": "pairs", "encoder": MBERT.name, "revision": MBERT.revision, "depth": str(DEPTH)},
+        PAIR_HEAD,
+        {"encoder": MBERT.name, "revision": MBERT.revision, "depth": str(DEPTH)},
     )
     print(f"{len(pairs)} pairs, C {head.C_}")
 

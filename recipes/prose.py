@@ -37,6 +37,7 @@ class Prose:
     """One split of one language's prose, by genre."""
 
     def __init__(self, data: Path, split: str, language: str = "en") -> None:
+        self.language = language
         self.genres: dict[str, list[list[Line]]] = defaultdict(list)
         for path in sorted((data / "prose").glob(f"{language}-*.jsonl")):
             with path.open(encoding="utf-8") as rows:
@@ -44,13 +45,15 @@ class Prose:
                     if _split_of(record) == split:
                         self.genres[record["genre"]].append(list(_lines(record, language)))
 
-    def passage(self, genre: str, length: int, rng: Random) -> tuple[list[Line], list[Line]]:
+    def passage(
+        self, genre: str, length: int, rng: Random, *, opening: bool = False
+    ) -> tuple[list[Line], list[Line]]:
         """Draw `length` consecutive sentences, and return them with their whole document."""
         documents = self.genres[genre]
         weights = [len(document) ** 0.5 for document in documents]
         for _ in range(10_000):
             document = rng.choices(documents, weights)[0]
-            start = rng.randrange(len(document))
+            start = 0 if opening else rng.randrange(len(document))
             if rng.random() < 0.5:  # real texts begin where a paragraph does
                 start = next(x.index for x in document if x.paragraph == document[start].paragraph)
             lines = document[start : start + length]

@@ -1,6 +1,7 @@
 """Damaged passages as the served int8 encoders read them, cached so that fitting is quick."""
 
 import argparse
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -19,7 +20,8 @@ from seamline.encoders.sentences import encode_sentences
 from seamline.encoders.workers import ordered_map
 from seamline.seams import memory
 from seamline.seams.evidence import Passage, unit
-from seamline.seams.reader import Reading, open_reader, reader_weights
+from seamline.seams.reader import PAIR_HEAD, Panel, Reading, reader_weights
+from seamline.text.document import Sentence
 from seamline.text.parse import parse_sentences
 
 LENGTHS = {2: 4, 3: 7, 4: 9, 5: 9, 6: 9, 7: 8, 8: 12, 9: 12, 10: 12, 11: 8, 12: 5, 18: 3, 28: 2}
@@ -59,7 +61,7 @@ def read_arguments(description: str | None) -> argparse.Namespace:
 def cases(data: Path, split: str, language: str, kinds: dict[str, int]) -> list[Case]:
     """So many cases of each kind of damage."""
     cached = Memory(cache_folder() / "recipes", verbose=0).cache(_read)
-    reader = digest(reader_weights(language))
+    reader = _inputs(language)
     return [
         case
         for kind, count in kinds.items()
@@ -70,7 +72,13 @@ def cases(data: Path, split: str, language: str, kinds: dict[str, int]) -> list[
 def tilings(data: Path, language: str, lengths: tuple[int, ...], count: int) -> list[list[Case]]:
     """The same untouched validation text, cut into excerpts of each length."""
     cached = Memory(cache_folder() / "recipes", verbose=0).cache(_tile)
-    return cached(data, language, lengths, count, digest(reader_weights(language)))
+    return cached(data, language, lengths, count, _inputs(language))
+
+
+def _inputs(language: str) -> str:
+    """A hash of the weights and the code that cached cases came from."""
+    code = [Path(inspect.getfile(x)) for x in (Example, Prose, Reading, Sentence, parse_sentences)]
+    return digest(reader_weights(language), PAIR_HEAD, *code)
 
 
 def _tile(data: Path, language: str, lengths: tuple[int, ...], count: int, _reader: str) -> list:
@@ -78,8 +86,8 @@ def _tile(data: Path, language: str, lengths: tuple[int, ...], count: int, _read
     runs = [
         list(run)
         for documents in prose.genres.values()
-        for document in documents
-        for _, run in groupby(document, lambda line: line.run)
+        for lines in documents
+        for _, run in groupby(lines, lambda line: line.run)
     ]
     long = [run[: lengths[-1]] for run in runs if len(run) >= lengths[-1]]
     stretches = rng.sample(long, min(count, len(long)))
@@ -95,13 +103,13 @@ def _tile(data: Path, language: str, lengths: tuple[int, ...], count: int, _read
 
 def _case_reader(language: str) -> Callable[[Example], Case]:
     encode = partial(encode_sentences, load_encoder(sentence_spec(language)))
-    reader, encoded = open_reader(reader_weights(language), memory=5000), memory.Memory(5000)
+    readers, encoded = Panel(language, memory=5000), memory.Memory(5000)
 
     def read(example: Example) -> Case:
         sentences = parse_sentences(example.texts, language=language).sentences
         plains = [sentence.plain for sentence in sentences]
         vectors = unit([x.vector for x in encoded.recall(plains, encode)])
-        return Case(example, Passage(sentences, vectors), reader.read(plains))
+        return Case(example, Passage(sentences, vectors), *readers.read_many([plains]))
 
     return read
 

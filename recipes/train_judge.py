@@ -1,7 +1,7 @@
 """Stage 2: train the judge, with and without the reader's evidence, on unseen documents.
 
 python -m recipes.train_judge DATA en
-python -m recipes.train_judge DATA it de es fr --share 0.4
+python -m recipes.train_judge DATA it de es fr --share 0.6
 """
 
 import numpy as np

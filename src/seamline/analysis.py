@@ -14,12 +14,12 @@ from seamline.encoders.workers import ordered_map
 from seamline.errors import SeamlineError
 from seamline.records import Analysis, JudgedSentence, Segment
 from seamline.seams.evidence import Passage, unit
-from seamline.seams.flags import judge_seams, settle, stray_sentences
+from seamline.seams.flags import judge_seams, run_on_notes, settle, stray_sentences
 from seamline.seams.memory import Memory
 from seamline.seams.model import VERSION, SeamModel
 from seamline.seams.moves import suggest_moves
 from seamline.seams.repetition import find_repeats
-from seamline.seams.score import band_of, flow, leaning, score_of
+from seamline.seams.score import band_of, flow, leaning, score_of, with_run_ons
 from seamline.text.document import Document
 from seamline.text.language import language_code
 from seamline.text.parse import parse, parse_sentences
@@ -44,7 +44,7 @@ class _Pipeline:
             language, fast=fast, device=device, memory=remember * _REMEMBERED_WINDOWS
         )
         self._memory: Memory[str, EncodedSentence] = Memory(remember * _REMEMBERED_SENTENCES)
-        largest = self.seams.reader.encoder if self.seams.reader else self.encoder
+        largest = self.seams.readers.main.encoder if self.seams.readers else self.encoder
         self.signature = (
             f"seamline:{__version__}|seams:{self.seams.name}|encoder:{largest.signature}"
         )
@@ -103,7 +103,7 @@ class Checker:
         repeats = find_repeats(passage)
         verdict = model.judge_text(passage, repeats)
         seams = judge_seams(passage, verdict, repeats, model.calibration)
-        odds = settle(flow(verdict), passage, repeats)
+        odds = with_run_ons(settle(flow(verdict), passage, repeats), document.sentences)
         score = round(score_of(odds, leaning(verdict), model.calibration.score), 1)
         return Analysis(
             id,
@@ -116,7 +116,7 @@ class Checker:
             seams=seams,
             segments=_segments(document, structure, stray_sentences(seams)),
             moves=suggest_moves(passage, verdict, seams, model) if moves else None,
-            notes=pipeline.notes,
+            notes=pipeline.notes + run_on_notes(document.sentences),
             signature=pipeline.signature,
             document=document,
         )

@@ -11,7 +11,7 @@ from seamline.encoders.graph import GraphWriter
 from seamline.encoders.loading import load_encoder
 from seamline.encoders.runtime import open_session
 from seamline.encoders.sentences import encode_sentences
-from seamline.seams.reader import open_reader, reader_weights
+from seamline.seams.reader import WindowReader, reader_weights
 from tests.texts import BEES
 
 TEXTS = [BEES, "Saturn has rings.", "Nobody had told the café's owner about the 4.5 kg parcel."]
@@ -58,8 +58,11 @@ def test_torch_batches_agree_with_onnx():
         np.testing.assert_allclose(first.salience, second.salience, atol=0.06)
 
 
-def test_the_tuned_reader_agrees_across_back_ends():
+@pytest.mark.parametrize("language", ["en", "it"])
+def test_the_tuned_readers_agree_across_back_ends(language):
     sentences = BEES.replace(". ", ".|").split("|")
-    sentences.insert(2, "Saturn has rings.")
-    onnx, floats = (open_reader(reader_weights("en"), x).read(sentences) for x in ("cpu", "torch"))
-    np.testing.assert_allclose(np.exp(onnx.joins), np.exp(floats.joins), atol=0.15)
+    texts = [[*sentences[:2], "Saturn has rings.", *sentences[2:]], sentences[:2]]  # one is padded
+    weights = reader_weights(language)
+    onnx, floats = (WindowReader(weights, x).read_many(texts) for x in ("cpu", "torch"))
+    for first, second in zip(onnx, floats, strict=True):
+        np.testing.assert_allclose(np.exp(first.joins), np.exp(second.joins), atol=0.15)

@@ -46,7 +46,7 @@ def test_the_record_has_the_documented_shape():
     assert BEES[record["sentences"][0]["start"] : record["sentences"][0]["end"]] == BEES[:22]
     assert [seam["sentence"] for seam in record["seams"]] == [1, 2, 3]
     assert all(0 <= seam["strength"] <= 1 and not seam["flag"] for seam in record["seams"])
-    assert record["signature"].endswith("|seams:en-1|encoder:albert-base-v2@8e2f239|int8")
+    assert record["signature"].endswith("|seams:en-2|encoder:albert-base-v2@8e2f239|int8")
 
 
 def test_two_sentences_get_a_score():
@@ -176,3 +176,12 @@ def test_follows_keeps_the_end_of_a_long_context():
     assert seamline.follows(f"{BEES} " * 50 + short, BRIDGE[9]) == seamline.follows(
         short, BRIDGE[9]
     )
+
+
+def test_a_run_on_lowers_the_score_and_is_named():
+    clauses = [sentence.rstrip(".") for sentence in BRIDGE]
+    run_on = check(" and ".join(clauses) + ".")
+    assert run_on.score < check(STORY).score - 20
+    assert [note for note in run_on.notes if " ".join(clauses[0].split()[:3]) in note]
+    assert not check(STORY).notes
+    assert not check(sentences=clauses).notes  # the boundaries were given

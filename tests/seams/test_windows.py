@@ -4,6 +4,7 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from seamline.encoders.leanings import members
 from seamline.seams.memory import Memory
 from seamline.seams.packing import WINDOW_PIECES, ends_of, pack, windows
 from seamline.text import damage
@@ -27,6 +28,8 @@ def test_every_sentence_is_read_with_both_its_neighbours(lengths):
         packed = pack(sentences[window.start : window.stop], opener=2, separator=3)
         assert len(packed.ids) <= WINDOW_PIECES + 1
         assert (packed.ids[packed.ends - 1] == 3).all()
+        sizes = members(packed.segments).sum(0)
+        assert sizes[sizes > 0].tolist() == [1, *(packed.ends - packed.starts)]
 
 
 def test_an_added_sentence_leaves_most_windows_as_they_were():

@@ -50,7 +50,7 @@ def resolve(name: str) -> EncoderSpec:
     if (folder / "config.json").is_file():
         files = sorted(x for x in folder.iterdir() if x.is_file() and not x.name.startswith("."))
         return EncoderSpec(str(folder.resolve()), digest(*files))
-    if folder.is_absolute() or folder.exists():
+    if folder.is_absolute() or folder.exists() or name.startswith("."):
         raise SeamlineError(f"{name} is not an encoder's folder: it has no config.json")
     for spec in (MINILM, ALBERT, ROBERTA, MULTILINGUAL_MINILM, MBERT):
         if name in (spec.name, spec.name.partition("/")[2]):

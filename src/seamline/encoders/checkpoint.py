@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import load_file
 
+from seamline.encoders.leanings import COLUMNS
 from seamline.encoders.protocol import Floats
 
 _ACTIVATIONS = {"gelu": "BiasGelu", "gelu_new": "FastGelu"}
+_STEPS = {"change": "step", "up": "up_step"}  # what an int8 matrix is multiplied by
 _BERT_PARTS = {
     "query": "attention.self.query",
     "key": "attention.self.key",
@@ -60,10 +62,23 @@ def first_position(config: dict[str, Any]) -> int:
 
 
 def read_changes(path: Path) -> dict[str, Floats]:
-    """What fine-tuning added to each weight. Matrices are stored as int8 steps."""
+    """What fine-tuning added to each weight: a whole matrix, or two thin ones to multiply."""
     arrays = load_file(path)
+
+    def read(kind: str, name: str) -> Floats:
+        step = arrays.get(f"{_STEPS[kind]}.{name}", np.float32(1))
+        values: Floats = arrays[f"{kind}.{name}"] * step
+        return values
+
     names = [key.removeprefix("change.") for key in arrays if key.startswith("change.")]
-    return {x: arrays[f"change.{x}"] * arrays.get(f"step.{x}", np.float32(1)) for x in names}
+    changes = {name: read("change", name) for name in names}
+    return {x: read("up", x) @ y if f"up.{x}" in arrays else y for x, y in changes.items()}
+
+
+def read_leanings(path: Path | None) -> Floats | None:
+    """A table for each layer and head, if fine-tuning gave attention any leanings."""
+    leanings = load_file(path).get("leanings") if path else None
+    return None if leanings is None else leanings[:, :, COLUMNS]
 
 
 class Checkpoint:
@@ -73,6 +88,7 @@ class Checkpoint:
         self.config = read_config(folder)
         self.shares_layers = self.config["model_type"] == "albert"
         self.activation = _ACTIVATIONS[self.config["hidden_act"]]
+        self.leanings = read_leanings(changes)
         self.arrays = {
             name.removeprefix("bert.")
             .removeprefix("albert.")

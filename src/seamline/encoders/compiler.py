@@ -9,8 +9,8 @@ import onnx
 
 from seamline.encoders.checkpoint import Checkpoint
 from seamline.encoders.graph import GraphWriter, saturation_probe
-from seamline.encoders.protocol import Floats
-from seamline.encoders.runtime import PROBE_WIDTH, open_session, read_tokenizer
+from seamline.encoders.protocol import Floats, Tokens
+from seamline.encoders.runtime import PROBE_WIDTH, feeder, open_session, read_tokenizer
 
 # Any text shows which channels run high. Changing this one changes every result slightly.
 _SAMPLES = (
@@ -49,7 +49,7 @@ def _measure_peaks(checkpoint: Checkpoint, source: Path, depth: int) -> dict[str
         ids = np.array(
             tokenizer.encode(sample).ids[: checkpoint.config["max_position_embeddings"] - 2]
         )
-        outputs = session.run(values, {"ids": ids, "segments": np.zeros_like(ids)})
+        outputs = session.run(values, feeder(session)(Tokens(ids, np.zeros_like(ids))))
         for key, output in zip(keys, outputs, strict=True):
             peaks[key] = np.maximum(peaks.get(key, 0), np.abs(output[0]).max(0))
     return peaks

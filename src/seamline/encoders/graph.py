@@ -44,7 +44,7 @@ class GraphWriter:
         self._names = (f"{scope}value{number}" for number in count())
 
     def encoder(self, layers: Sequence[int], *, salience: bool) -> onnx.ModelProto:
-        """Inputs `ids` and `segments`; outputs `layers` and, if asked, `salience`."""
+        """Takes `ids`, `segments` and any `members`; gives `layers` and, if asked, `salience`."""
         depth = max(layers)
         states = [self._embed()]
         if (
@@ -60,6 +60,8 @@ class GraphWriter:
             chosen = [states[layer] for layer in layers]
         self._add("Concat", *chosen, name="layers", axis=0)
         inputs = [_value(name, TensorProto.INT64, ["tokens"]) for name in ("ids", "segments")]
+        if self.checkpoint.leanings is not None:
+            inputs.append(_value("members", shape=["tokens", "slots"]))
         outputs = ["layers", "salience"] if salience else ["layers"]
         if self.peaks is None:
             outputs += [value for _, value in self.product_inputs]
@@ -157,9 +159,12 @@ class GraphWriter:
         query, key, value = (next(self._names) for _ in range(3))
         self.nodes.append(helper.make_node("Split", [projected], [query, key, value], axis=2))
         heads = self.config["num_attention_heads"]
-        attended = self._add(
-            "MultiHeadAttention", query, key, value, num_heads=heads, domain=_RUNTIME
-        )
+        inputs = [query, key, value]
+        if self.checkpoint.leanings is not None:
+            table = self._constant(self.checkpoint.leanings[None, layer])
+            rows = self._add("MatMul", "members", table)
+            inputs += ["", "", self._add("FusedMatMul", rows, "members", transB=1, domain=_RUNTIME)]
+        attended = self._add("MultiHeadAttention", *inputs, num_heads=heads, domain=_RUNTIME)
         if salience:
             self._salience(query, key)
         states = add_and_norm(attended, states, "mix")

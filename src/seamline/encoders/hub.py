@@ -33,10 +33,10 @@ def fetch(name: str, revision: str) -> Path:
         found = (try_to_load_from_cache(name, file, revision=revision) for file in files)
         return next((Path(path).parent for path in found if isinstance(path, str)), None)
 
-    folder = cached(*_WEIGHTS)
-    if folder and cached("config.json") and cached("tokenizer.json"):
-        return folder
     try:
+        folder = cached(*_WEIGHTS)
+        if folder and cached("config.json") and cached("tokenizer.json"):
+            return folder
         # Unlike a download, this call is not retried, so a dead network fails at once.
         listing = model_info(name, revision=revision, timeout=_PATIENCE).siblings or []
         weights = [x for x in _WEIGHTS if any(file.rfilename == x for file in listing)]

@@ -4,7 +4,7 @@ Dynamic int8 takes its scales from its whole input, so batching would tie a text
 neighbours.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from seamline.encoders.checkpoint import first_position, read_config
+from seamline.encoders.leanings import members
 from seamline.encoders.protocol import States, Tokens
 from seamline.encoders.workers import ordered_map
 
@@ -30,6 +31,17 @@ def open_session(model: Path | bytes, *, unsigned: bool = False) -> onnxruntime.
         providers=["CPUExecutionProvider"],
         disabled_optimizers=["SkipLayerNormFusion"],  # the fused operator is three times slower
     )
+
+
+def feeder(session: onnxruntime.InferenceSession) -> Callable[[Tokens], dict[str, np.ndarray]]:
+    """What turns a sequence into the inputs that this graph takes."""
+    leans = any(each.name == "members" for each in session.get_inputs())
+
+    def feed(tokens: Tokens) -> dict[str, np.ndarray]:
+        inputs: dict[str, np.ndarray] = {"ids": tokens.ids, "segments": tokens.segments}
+        return inputs | {"members": members(tokens.segments)} if leans else inputs
+
+    return feed
 
 
 def saturates(probe: Path) -> bool:
@@ -63,11 +75,11 @@ class OnnxEncoder:
         self._session = open_session(
             folder / "model.onnx", unsigned=saturates(folder / "probe.onnx")
         )
+        self._feed = feeder(self._session)
 
     def run(self, sequences: Sequence[Tokens]) -> list[States]:
         return list(ordered_map(self._run_one, sequences))
 
     def _run_one(self, tokens: Tokens) -> States:
-        inputs = {"ids": tokens.ids, "segments": tokens.segments}
-        layers, *attention = self._session.run(None, inputs)
+        layers, *attention = self._session.run(None, self._feed(tokens))
         return States(layers, attention[0].diagonal().copy() if attention else None)

@@ -2,14 +2,18 @@
 
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
-from seamline.encoders.checkpoint import first_position, read_changes, read_config
+from seamline.encoders.checkpoint import first_position, read_changes, read_config, read_leanings
+from seamline.encoders.leanings import members
 from seamline.encoders.protocol import States, Tokens
 from seamline.encoders.runtime import read_tokenizer
 from seamline.errors import SeamlineError
@@ -42,6 +46,7 @@ class TorchEncoder:
         for key, change in (read_changes(changes) if changes else {}).items():
             model.get_parameter(key).data += torch.from_numpy(change)
         self._model = model.to(device).eval()
+        self._leanings = read_leanings(changes)
         self._layers, self._salience = layers, salience
         self._lock = threading.Lock()  # torch spreads one call over the cores itself
         config = read_config(folder)
@@ -72,7 +77,15 @@ class TorchEncoder:
         }
         if self._has_segments:
             inputs["token_type_ids"] = padded([torch.tensor(x.segments) for x in batch])
-        output = self._model(**inputs, output_hidden_states=True, output_attentions=self._salience)
+        with ExitStack() as hooks:
+            if self._leanings is not None:
+                slots = padded([torch.tensor(members(x.segments)) for x in batch])[:, None]
+                for layer, table in zip(self._model.encoder.layer, self._leanings, strict=False):
+                    lean = partial(_lean, slots, slots.new_tensor(table))
+                    hooks.enter_context(layer.register_forward_pre_hook(lean))
+            output = self._model(
+                **inputs, output_hidden_states=True, output_attentions=self._salience
+            )
         layers = torch.stack([output.hidden_states[layer] for layer in self._layers], 1).cpu()
         salience = None
         if self._salience:
@@ -85,6 +98,14 @@ class TorchEncoder:
             )
             for row, x in enumerate(batch)
         ]
+
+
+def _lean(
+    slots: torch.Tensor, table: torch.Tensor, layer: torch.nn.Module, inputs: tuple[Any, ...]
+) -> tuple[Any, ...]:
+    """Replace a layer's attention mask with its leanings. Padding belongs to no slot."""
+    padding = ~slots.any(-1)[:, :, None]
+    return inputs[0], (slots @ table @ slots.mT).masked_fill(padding, -torch.inf), *inputs[2:]
 
 
 def _batches(sequences: Sequence[Tokens]) -> Iterator[list[int]]:

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from itertools import chain, islice
 from typing import TypeVar
 
 from seamline.errors import SeamlineError
@@ -40,10 +41,15 @@ def ordered_map(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     if threads == 1 or getattr(_local, "working", False):
         yield from map(function, items)
         return
+    rest = iter(items)
+    first = list(islice(rest, 2))
+    if len(first) < 2:  # on this thread, a lone item can spread its own work over the cores
+        yield from map(function, first)
+        return
     pool = _pool(threads, os.getpid())
     pending: deque[Future[R]] = deque()
     try:
-        for item in items:
+        for item in chain(first, rest):
             pending.append(pool.submit(function, item))
             if len(pending) > _TASKS_AHEAD_A_THREAD * threads:
                 yield pending.popleft().result()

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import astuple, dataclass, replace
 from functools import cache
-from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 
@@ -142,10 +141,7 @@ def each_result(function: Callable[[Item], R], items: Iterable[Item]) -> Iterato
             fault = Unreadable(f"Seamline failed on this text ({type(slip).__name__}): a bug.")
             return item, function(replace(item, text=fault.document()))
 
-    rest = iter(items)
-    first = list(islice(rest, 2))
-    # A lone text stays on this thread, from where it can spread its own work over the cores.
-    return ordered_map(guarded, chain(first, rest)) if first[1:] else map(guarded, first)
+    return ordered_map(guarded, items)
 
 
 @cache

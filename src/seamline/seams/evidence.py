@@ -65,12 +65,18 @@ def gather(passage: Passage, reading: Reading | None) -> Floats:
     """One row a sentence. Without a reading, nothing in it tells which way the text runs."""
     columns = [*_topic(passage), *_shared_words(passage.sentences), *_shape(passage)]
     if reading is not None:
-        joins = np.vstack([np.zeros((1, len(Join))), reading.joins])
-        odds = sound_odds(joins)
-        odds[0] = np.nan
-        logs = np.hstack([joins, reading.roles, reading.opens]).clip(-_SUREST)
-        columns += [_known(odds), _mean(_around(odds)), *logs.T, *np.exp(logs.T)]
+        columns += _opinion(reading.joins, reading.roles, reading.opens)
+        if reading.pair_joins is not None:
+            columns += _opinion(reading.pair_joins)
     return np.column_stack(columns).astype(np.float32)
+
+
+def _opinion(joins: Floats, *of_sentences: Floats) -> list[np.ndarray]:
+    padded = np.vstack([np.zeros((1, len(Join))), joins])
+    odds = sound_odds(padded)
+    odds[0] = np.nan
+    logs = np.hstack([padded, *of_sentences]).clip(-_SUREST)
+    return [_known(odds), _mean(_around(odds)), *logs.T, *np.exp(logs.T)]
 
 
 def _topic(passage: Passage) -> list[np.ndarray]:

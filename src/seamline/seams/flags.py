@@ -1,6 +1,7 @@
 """From the judge's verdict to seams: each one's strength, and flags where a reader will stumble."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -66,6 +67,15 @@ def stray_sentences(seams: Sequence[Seam]) -> set[int]:
     """The sentences flagged as off topic."""
     spans = (seam.about for seam in seams if seam.flag == "off_topic" and seam.about)
     return {index for first, last in spans for index in range(first, last + 1)}
+
+
+def run_on_notes(sentences: Sequence[Sentence]) -> tuple[str, ...]:
+    """Run-ons share one note, since a flag on each would bury the others."""
+    heads = [x for x, after in pairwise(sentences) if after.runs_on and not x.runs_on]
+    if not heads:
+        return ()
+    what = f"{len(heads)} sentences run on; the first" if heads[1:] else "A sentence runs on; it"
+    return (f"Full stops would raise the score. {what} begins {quote(heads[0])}",)
 
 
 class _Findings:

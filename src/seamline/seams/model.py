@@ -1,4 +1,4 @@
-"""The seam model for one language: the reader, the judge and their calibration."""
+"""The seam model for one language: the readers, the judge and their calibration."""
 
 import json
 from collections.abc import Collection, Sequence
@@ -11,9 +11,9 @@ import numpy as np
 
 from seamline.seams.evidence import Passage
 from seamline.seams.judge import Judge, Verdict
-from seamline.seams.reader import WEIGHTS, Reading, open_reader, reader_weights
+from seamline.seams.reader import WEIGHTS, Panel, Reading
 
-VERSION = 1  # raise it with every change to the shipped weights
+VERSION = 2  # raise it with every change to the shipped weights or the score
 CALIBRATION = WEIGHTS / "calibration.json"
 
 
@@ -81,13 +81,13 @@ class SeamModel:
         name = variant(language if self.calibrated else "multilingual", fast)
         self.name = f"{name}-{VERSION}"
         self.calibration = _calibrations()[name]
-        self.reader = None if fast else open_reader(reader_weights(language), device, memory)
+        self.readers = None if fast else Panel(language, device, memory)
         self._judge = Judge(judge_weights(language, fast))
 
     def judge(self, passages: Sequence[Passage]) -> list[Verdict]:
-        if self.reader is None:
+        if self.readers is None:
             return [self._judge(passage, None) for passage in passages]
-        readings = self.reader.read_many([passage.plains for passage in passages])
+        readings = self.readers.read_many([passage.plains for passage in passages])
         return [self._judge(*both) for both in zip(passages, readings, strict=True)]
 
     def judge_text(self, passage: Passage, repeats: Collection[int]) -> Verdict:
@@ -101,6 +101,7 @@ class SeamModel:
         rows = np.cumsum(kept) - 1
         seams, reading = rows[1:] - 1, verdict.reading
         if reading is not None:
-            by_sentence = (x[rows] for x in (reading.roles, reading.opens, reading.states))
-            reading = Reading(reading.joins[seams], *by_sentence)
+            roles, opens, states = (x[rows] for x in (reading.roles, reading.opens, reading.states))
+            pair_joins = None if reading.pair_joins is None else reading.pair_joins[seams]
+            reading = Reading(reading.joins[seams], roles, opens, states, pair_joins)
         return Verdict(verdict.joins[seams], verdict.roles[rows], reading)

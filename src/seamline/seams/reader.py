@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import chain, islice
 from pathlib import Path
@@ -17,6 +17,7 @@ from seamline.seams.memory import Memory
 from seamline.seams.packing import Packed, ends_of, pack, windows
 
 WEIGHTS = Path(__file__).parent / "weights"
+PAIR_HEAD = WEIGHTS / "pair-head-multilingual.safetensors"
 _WINDOWS_A_CALL = 64  # bounds the token states held at once
 
 Pieces = tuple[int, ...]
@@ -47,6 +48,7 @@ class Reading:
     roles: Floats  # by Role
     opens: Floats  # nothing, a paragraph, a document
     states: Floats
+    pair_joins: Floats | None = None  # a second opinion, from each pair read alone
 
 
 def log_softmax(logits: Floats) -> Floats:
@@ -63,7 +65,8 @@ def sound_odds(joins: np.ndarray) -> np.ndarray:
 class Reader(ABC):
     """Reads a text window by window, and joins what it finds."""
 
-    def __init__(self, weights: Path, device: str, memory: int) -> None:
+    def __init__(self, weights: Path, device: str = "cpu", memory: int = 0) -> None:
+        """It remembers its last `memory` windows."""
         with safe_open(weights, "np") as file:
             settings = file.metadata()
             self._weight, self._bias = file.get_tensor("head.weight"), file.get_tensor("head.bias")
@@ -156,11 +159,19 @@ def reader_weights(language: str | None) -> Path:
     return WEIGHTS / f"reader-{'en' if language == 'en' else 'multilingual'}.safetensors"
 
 
-def open_reader(weights: Path, device: str = "cpu", memory: int = 0) -> Reader:
-    """Load a reader that remembers its last `memory` windows."""
-    with safe_open(weights, "np") as file:
-        kind = {"windows": WindowReader, "pairs": PairReader}[file.metadata()["reads"]]
-    return kind(weights, device, memory)
+class Panel:
+    """A language's readers. Beyond English, frozen BERT is the better one at seeing a stray."""
+
+    def __init__(self, language: str, device: str = "cpu", memory: int = 0) -> None:
+        self.main = WindowReader(reader_weights(language), device, memory)
+        self._second = None if language == "en" else PairReader(PAIR_HEAD, device, memory)
+
+    def read_many(self, texts: Sequence[Sequence[str]]) -> list[Reading]:
+        readings = self.main.read_many(texts)
+        if self._second is None:
+            return readings
+        both = zip(readings, self._second.read_many(texts), strict=True)
+        return [replace(main, pair_joins=second.joins) for main, second in both]
 
 
 def _join(layout: list[range], readings: list[Reading]) -> Reading:

@@ -47,6 +47,7 @@ class Sentence:
     after_heading: bool = False
     list_item: bool = False
     dialogue: bool = False  # it holds or continues quoted speech
+    runs_on: bool = False  # it is a later clause of a run-on, with at most a comma before it
 
 
 @dataclass(frozen=True, slots=True)

@@ -128,6 +128,7 @@ def _sentences(parts: list[Part], language: str) -> Iterator[Sentence]:
             continue
         speech = speech_spans(part.flat.text.lstrip())
         speech_ends = [end for _, end in speech]
+        mark = "."
         for start, end in split_flat(part.flat.text, language):
             nearest = bisect_right(speech_ends, start)
             yield _sentence(
@@ -138,8 +139,9 @@ def _sentences(parts: list[Part], language: str) -> Iterator[Sentence]:
                 after_heading=after_heading,
                 list_item=part.kind == "list_item",
                 dialogue=nearest < len(speech) and speech[nearest][0] < end,
+                runs_on=mark.isalnum() or mark == ",",
             )
-            after_heading = False
+            after_heading, mark = False, part.flat.text[end - 1]
         paragraph += 1
 
 

@@ -13,7 +13,7 @@ from seamline.encoders.pairs import NextSentenceHead, pair_tokens
 from seamline.encoders.protocol import Floats
 from seamline.errors import SeamlineError
 from seamline.models.pairs.pair import Pair
-from seamline.seams.reader import open_reader
+from seamline.seams.reader import WindowReader
 
 _LONGEST_PAIR = 256  # word pieces
 _SENTENCES_BEFORE, _SENTENCES_AFTER = 6, 3
@@ -56,7 +56,7 @@ class SeamReader:
     """The reader that `check` uses for English, which also knows the order of sentences."""
 
     def __init__(self, weights: Path, device: str) -> None:
-        self._reader = open_reader(weights, device)
+        self._reader = WindowReader(weights, device)
         self._key = ("pair reading", self._reader.encoder.signature, digest(weights))
 
     def __call__(self, pair: Pair, cache: Cache) -> Judgement:
