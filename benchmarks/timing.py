@@ -1,6 +1,7 @@
-"""Timing whole processes."""
+"""Timing whole processes. Run as a script, it times the command that it is given."""
 
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -11,17 +12,18 @@ SEAMLINE = Path(sys.executable).with_name("seamline")
 
 
 def timed(command: Sequence[object], stdin: Path | None = None, **settings: str) -> list[float]:
-    """A process's seconds and peak gigabytes. The peak is never less than the caller's size."""
+    """A process's seconds and peak gigabytes.
+
+    A small process starts it, because a child's peak is never less than its parent's size.
+    """
+    starter = [sys.executable, "-I", "-S", __file__, *map(str, command)]
     with (stdin or Path(os.devnull)).open("rb") as source:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            [*map(str, command)],
-            stdin=source,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | settings,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{command} failed")
-    return [time.perf_counter() - started, usage.ru_maxrss / 2**20]
+        figures = subprocess.check_output(starter, stdin=source, env=os.environ | settings)
+    return [*map(float, figures.split())]
+
+
+if __name__ == "__main__":
+    started = time.perf_counter()
+    subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    print(time.perf_counter() - started, peak / 2**20)
