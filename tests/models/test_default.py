@@ -31,6 +31,7 @@ def value(scorer, text):
 def test_it_learns_what_length_cannot(default_scorer):
     part = default_scorer.parts_[None]
     assert part.validation.qwk > 0.8 > part.baseline_validation.qwk
+    assert "seams" not in part.model.setup.encoders  # these texts are too long to count as passages
     assert value(default_scorer, STRONG) > 3.5 > 2.5 > value(default_scorer, WEAK)
 
 

@@ -144,6 +144,21 @@ def test_the_seams_model_learns_ratings_of_passages(pairs, tmp_path):
     assert "no_seams" in single.flags
 
 
+def test_the_default_scorer_reads_the_seams_of_short_passages(pairs, tmp_path):
+    sound = [" ".join(x) for x, label in zip(*pairs, strict=True) if label]
+    backwards = [". ".join(reversed(x.rstrip(".").split(". "))) + "." for x in sound]
+    texts, labels = sound + backwards, [5] * len(sound) + [1] * len(sound)
+    scorer = Scorer().fit(texts, labels)
+    scorer.save(tmp_path)
+    loaded, new = Scorer.load(tmp_path), [f"{CONTEXT} {NEXT}", f"{NEXT} {CONTEXT}"]
+    good, bad = loaded.assess(new)
+    assert good.number > bad.number + 1
+    assert [good, bad] == list(scorer.assess(new))
+    assert "albert" in loaded.signature_
+    assert list(tmp_path.rglob("reader.safetensors"))  # an upgrade cannot move its predictions
+    assert "albert" not in Scorer(params={"passage": 0}).fit(texts, labels).signature_
+
+
 @seed(0)
 @settings(max_examples=60, deadline=None)
 @given(st.text(st.sampled_from(list("aB .!?\n1è")), max_size=40))

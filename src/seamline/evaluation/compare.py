@@ -59,17 +59,19 @@ def compare(
     measure = _chosen_measure(measure, parts)
     notes += _leak_notes(parts)
 
-    language = first.language or main_language(list(each_row(dataset.inputs())))
+    inputs = list(each_row(dataset.inputs()))
+    language = first.language or main_language(inputs)
     ready = {
         name: clone(x).set_params(language=x.language or language) for name, x in scorers.items()
     }
     # One row through each model first: a bad name or setting must not wait for the others' runs.
     setups = {}
     for name, scorer in ready.items():
-        [reading] = scorer.read(dataset.inputs()[:1], keep=False)
-        setups[name] = reading.setup
+        scorer.read(inputs[:1], keep=False)
+        model = scorer.model_for(inputs)
+        setups[name] = model.setup
         for part in parts:
-            reading.kind(reading.setup).check_scale(part.scale)
+            model.check_scale(part.scale)
     total = len(ready) * runs * sum(len(part.folds) for part in parts)
     runner = Runner(Cache(journal), range(seed, seed + runs), total, progress or (lambda *_: None))
     trials = {

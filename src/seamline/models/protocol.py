@@ -1,7 +1,7 @@
 """What a trainable model implements. `Scorer` does the rest: labels, validation and saving."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -70,6 +70,11 @@ class Model(ABC, Generic[F]):
     def preset_encoder(cls, preset: str) -> str | None:
         """The name of the main encoder that a preset asks for."""
         return None
+
+    @classmethod
+    def adapted(cls, setup: Setup, sample: Iterable[Document]) -> Setup:
+        """The set-up that suits texts like these. It is settled before any label is seen."""
+        return setup
 
     @cached_property
     def signature(self) -> list[str]:

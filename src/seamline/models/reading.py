@@ -19,7 +19,7 @@ from seamline.text.normal import normalise
 from seamline.text.parse import MAX_CHARACTERS, parse
 
 _END = object()
-_LANGUAGE_SAMPLE = 200
+_SAMPLE = 200
 _LEAST_COVERAGE = 0.6  # models read only the prose, so much else calls for a look
 
 
@@ -104,12 +104,17 @@ def fingerprint(row: Row) -> int:
     return int.from_bytes(hashlib.sha256("\n".join(parts).encode()).digest()[:8], signed=True)
 
 
+def openings(items: Sequence[Row | Reading]) -> Iterator[Document]:
+    """The first page of each row in a sample from the whole table."""
+    for row in map(row_of, items[:: -(-len(items) // _SAMPLE)]):
+        yield parse(f"{row.context or ''} {row.text}"[:2000].strip())
+
+
 def main_language(items: Sequence[Row | Reading]) -> str:
-    """The commonest language, in a sample from the whole table."""
+    """The commonest language."""
     if isinstance(items[0], Reading):
         return items[0].setup.language
-    sample = [row_of(item) for item in items[:: -(-len(items) // _LANGUAGE_SAMPLE)]]
-    found = Counter(parse(f"{x.context or ''} {x.text}"[:2000].strip()).language for x in sample)
+    found = Counter(document.language for document in openings(items))
     return next((language for language, _ in found.most_common() if language), "en")
 
 

@@ -75,7 +75,7 @@ class Scorer(BaseEstimator):
         items = list(each_row(X))
         if not items:
             return []
-        model = self._reader if self.__sklearn_is_fitted__() else self._unfitted(items)
+        model = self._reader if self.__sklearn_is_fitted__() else self.model_for(items)
         return _read_all(items, model, progress or _silent, keep)
 
     def fit(
@@ -105,7 +105,7 @@ class Scorer(BaseEstimator):
         infer = partial(Scale.infer, levels=self.levels, scale=self.scale)
         plans, notes = make_plans(entries, infer, self.seed, parted=per is not None)
         used = sorted(x.index for plan in plans.values() for x in (*plan.train, *plan.validation))
-        model = self._unfitted([items[index] for index in used])
+        model = self.model_for([items[index] for index in used])
         for plan in plans.values():
             model.check_scale(plan.scale)
         progress = progress or _silent
@@ -258,7 +258,8 @@ class Scorer(BaseEstimator):
         """Any part's model: they all read a row alike."""
         return next(iter(self.parts_.values())).model
 
-    def _unfitted(self, items: Sequence[Row | Reading]) -> Model[Any]:
+    def model_for(self, items: Sequence[Row | Reading]) -> Model[Any]:
+        """The untrained model, set up for these rows."""
         tasks = {row_of(item).context is not None for item in items}
         if len(tasks) > 1:
             raise SeamlineError("Some rows are texts and some are pairs: give one kind.")
@@ -275,7 +276,7 @@ class Scorer(BaseEstimator):
             language=language,
             device=self.device,
         )
-        return kind(setup)
+        return kind(kind.adapted(setup, reading.openings(items)))
 
     def _saved_parameters(self) -> dict[str, Any]:
         """The constructor's arguments as JSON, so that a loaded scorer can be cloned."""

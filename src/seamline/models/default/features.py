@@ -14,6 +14,7 @@ from seamline.encoders.sentences import encode_sentences
 from seamline.encoders.workers import ordered_map
 from seamline.models.default.ngrams import Counts, count_ngrams
 from seamline.models.default.surface import surface_measures
+from seamline.models.pairs.evidence import Witness
 from seamline.models.repetition import find_repetition
 from seamline.text.document import Document, Sentence
 
@@ -32,6 +33,7 @@ class Features:
     sentences: Halves  # unit vectors, in order
     ngrams: Counts
     surface: Floats
+    seams: dict[str, Floats]  # the evidence on a passage's seams, by view; an essay has none
     repeated: float
     unrelated: float
 
@@ -43,6 +45,7 @@ def extract(
     layers: Sequence[int],
     sentence_encoder: Encoder,
     find_unrelated: Callable[[Floats, NDArray[np.int64]], NDArray[np.bool_]],
+    witness: Witness | None,
     cache: Cache,
 ) -> Features:
     repetition = find_repetition(document.sentences)
@@ -64,6 +67,7 @@ def extract(
         vectors[related],
         count_ngrams(text),
         surface_measures(kept, int(words.sum())),
+        witness.of_passage([x.plain for x in kept], cache).views if witness else {},
         repetition.share,
         1 - words.sum() / repetition.words.sum(),
     )

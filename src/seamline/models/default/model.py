@@ -6,7 +6,8 @@ Copies and unrelated passages are set aside before the regression sees the essay
 nothing. The deductions for them, and for disorder, have fixed weights that no labels can reverse.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, ClassVar
@@ -27,8 +28,10 @@ from seamline.models.default.prompts import Prompts
 from seamline.models.default.regression import Regression, Views
 from seamline.models.default.ridge import Doubles
 from seamline.models.default.topic import find_unrelated
-from seamline.models.protocol import Examples, Model, Output, Progress, Row
+from seamline.models.pairs.evidence import Witness, seam_spec
+from seamline.models.protocol import Examples, Model, Output, Progress, Row, Setup
 from seamline.models.scale import Scale
+from seamline.text.document import Document
 
 _FLAGGED_UNRELATED = 0.1
 _FILE = "model.safetensors"
@@ -40,6 +43,7 @@ class DefaultModel(Model[Features]):
         "ngrams": 20_000,
         "relatedness": 0.28,  # the cosine with the essay's topic below which text is set aside
         "digression": 0.14,  # the same for a passage after which the essay returns to its topic
+        "passage": 6,  # texts of so many sentences or fewer are also read seam by seam
         # Deductions in raters' standard deviations, for a share or a disorder of 1.
         "repeated": 0.4,
         "unrelated": 0.3,
@@ -50,10 +54,18 @@ class DefaultModel(Model[Features]):
     def encoders(cls, language: str) -> dict[str, EncoderSpec]:
         return {"main": ROBERTA if language == "en" else MBERT, "sentence": sentence_spec(language)}
 
+    @classmethod
+    def adapted(cls, setup: Setup, sample: Iterable[Document]) -> Setup:
+        """Seams sway the raters of short passages. In essays they cost time and add nothing."""
+        usual, long = np.percentile([len(x.sentences) for x in sample], [50, 90])
+        if usual < 3 or long > setup.options["passage"]:
+            return setup
+        return replace(setup, encoders=setup.encoders | {"seams": seam_spec(setup.language)})
+
     def prepare(self) -> None:
         if not self.setup.options["ngrams"]:
             raise SeamlineError("The parameter ngrams must be at least 1.")
-        _ = self._main, self._sentence_encoder
+        _ = self._main, self._sentence_encoder, self._witness and self._witness.judge
 
     def read(self, row: Row, cache: Cache) -> Features:
         assert row.document
@@ -67,6 +79,7 @@ class DefaultModel(Model[Features]):
                 threshold=self.setup.options["relatedness"],
                 digression=self.setup.options["digression"],
             ),
+            witness=self._witness,
             cache=cache,
         )
 
@@ -126,6 +139,8 @@ class DefaultModel(Model[Features]):
             for name, value in members.items()
         }
         save_file(arrays, folder / _FILE)
+        if self._witness:
+            self._witness.save(folder)
 
     def restore(self, folder: Path, scale: Scale) -> None:
         groups: dict[str, dict[str, Any]] = {}
@@ -137,6 +152,8 @@ class DefaultModel(Model[Features]):
         self._head = (Odds if scale.categorical else Stretch)(**groups["head"])
         self._direction, self._unit = groups["order"]["direction"], groups["order"]["unit"]
         self._layers = groups["encoder"]["layers"].tolist()
+        if self._witness:
+            self._witness.restore(folder)
 
     def _deduction(self, essay: Features, direction: Floats) -> float:
         faults = {
@@ -155,6 +172,11 @@ class DefaultModel(Model[Features]):
         if not all(layer.isdecimal() for layer in given):
             raise SeamlineError("The parameter layers takes numbers, as in layers=4,6,8.")
         return sorted(set(map(int, given)))
+
+    @cached_property
+    def _witness(self) -> Witness | None:
+        spec = self.setup.encoders.get("seams")
+        return Witness(spec, self.setup.language, self.setup.device) if spec else None
 
     @property
     def _main(self) -> Encoder:

@@ -1,8 +1,5 @@
 """The default pair model: a ridge regression over a transformer's judgement and shared words."""
 
-import shutil
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
@@ -11,29 +8,17 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
 from seamline.encoders.cache import Cache
-from seamline.encoders.catalogue import ALBERT, MBERT, EncoderSpec
+from seamline.encoders.catalogue import EncoderSpec
 from seamline.encoders.protocol import Floats
 from seamline.models.calibration import Odds, Stretch
-from seamline.models.pairs.judges import CrossEncoder, SeamReader
+from seamline.models.pairs.evidence import Evidence, Witness, seam_spec
 from seamline.models.pairs.pair import Pair
-from seamline.models.pairs.wording import shared_wording
 from seamline.models.protocol import Examples, Model, Output, Progress, Row, Setup
 from seamline.models.scale import Scale
-from seamline.seams.reader import reader_weights
 
 _PENALTY = 5.0
 _MOST_DEVIATIONS = 5.0
-_REGRESSION, _READER = "regression.safetensors", "reader.safetensors"
-
-
-@dataclass(frozen=True, slots=True)
-class Evidence:
-    views: dict[str, Floats]
-    flags: list[str]
-
-    @property
-    def vector(self) -> Floats:
-        return np.concatenate([*self.views.values()])
+_REGRESSION = "regression.safetensors"
 
 
 class DefaultPairModel(Model[Evidence]):
@@ -43,27 +28,17 @@ class DefaultPairModel(Model[Evidence]):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        tuned = setup.language == "en" and setup.encoders["main"] == ALBERT
-        self._reader_weights = reader_weights("en") if tuned else None
+        self._witness = Witness(setup.encoders["main"], setup.language, setup.device)
 
     @classmethod
     def encoders(cls, language: str) -> dict[str, EncoderSpec]:
-        return {"main": ALBERT if language == "en" else MBERT}
+        return {"main": seam_spec(language)}
 
     def prepare(self) -> None:
-        _ = self._judge
+        _ = self._witness.judge
 
     def read(self, row: Row, cache: Cache) -> Evidence:
-        return self._weigh(Pair.of(row.context, row.text, self.setup.language), cache)
-
-    def _weigh(self, pair: Pair, cache: Cache) -> Evidence:
-        judgement = self._judge(pair, cache)
-        views = {
-            "odds": np.concatenate([judgement.odds, np.tanh(judgement.odds / 2)]),
-            "state": judgement.state,
-            "wording": shared_wording(pair, self.setup.language),
-        }
-        return Evidence(views, pair.flags + ([] if judgement.whole_text else ["partly_read"]))
+        return self._witness.of_pair(Pair.of(row.context, row.text, self.setup.language), cache)
 
     def fit(
         self,
@@ -107,8 +82,7 @@ class DefaultPairModel(Model[Evidence]):
         parts |= {"mean": self._mean, "factor": self._factor}
         parts |= {"weights": self._weights, "intercept": self._intercept}
         save_file({name: np.array(x, order="C") for name, x in parts.items()}, folder / _REGRESSION)
-        if self._reader_weights:
-            shutil.copyfile(self._reader_weights, folder / _READER)
+        self._witness.save(folder)
 
     def restore(self, folder: Path, scale: Scale) -> None:
         parts = load_file(folder / _REGRESSION)
@@ -118,14 +92,8 @@ class DefaultPairModel(Model[Evidence]):
             self._head = Odds(parts["head.weights"], parts["head.biases"])
         else:
             self._head = Stretch(parts["head.slope"].item(), parts["head.intercept"].item())
-        self._reader_weights = folder / _READER if (folder / _READER).exists() else None
+        self._witness.restore(folder)
 
     def _standard(self, rows: Floats) -> NDArray[np.float64]:
         deviations = (rows.astype(np.float64) - self._mean) * self._factor
         return deviations.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
-
-    @cached_property
-    def _judge(self) -> CrossEncoder | SeamReader:
-        if self._reader_weights:
-            return SeamReader(self._reader_weights, self.setup.device)
-        return CrossEncoder(self.setup.encoders["main"], self.setup.device)
