@@ -1,12 +1,15 @@
 import io
+from dataclasses import replace
 
 import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
+from seamline import check
 from seamline.records import Analysis, Move, Segment
 from seamline.reports.findings import findings
 from seamline.reports.terminal import ROWS_A_PAGE, Summary, print_report
+from tests.texts import BRIDGE
 
 HOSTILE = "[bold]x[/nope] :bee: \x1b[2J\x1b]0;title\x07\x9b31m\u202e\udcff"
 
@@ -24,6 +27,26 @@ def summary(analyses):
         table.add(analysis)
     table.close()
     return console.file.getvalue()
+
+
+def test_a_score_that_a_run_on_lowered_is_explained():
+    run_on = " and ".join(sentence.rstrip(".") for sentence in BRIDGE[1:])
+    analysis = check(f"{BRIDGE[0]} {run_on}.")
+    [finding] = [x for x in findings(analysis) if x.label == "Run-on"]
+    assert (finding.sentence, finding.last) == (1, len(analysis.sentences) - 1)
+    assert "Run-on · sentences 2–" in report(analysis)
+    assert "1 run-on" in summary([analysis])
+
+
+def test_several_weak_seams_in_a_row_are_pointed_out_without_a_flag():
+    sound = check(" ".join(BRIDGE))
+
+    def found(*weak):
+        seams = [replace(x, strength=0.1 if x.sentence in weak else 0.9) for x in sound.seams]
+        return [(x.label, x.sentence, x.last) for x in findings(replace(sound, seams=tuple(seams)))]
+
+    assert found(2, 3, 4) == [("Loose stretch", 1, 4)]
+    assert found(2, 3, 5) == []
 
 
 def test_report_has_score_finding_move_and_outline(stray):

@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -35,6 +35,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a narrow locale must not end a run
     command = typer.main.get_command(_application(words[0]))
+    _hide_flags_type(command)
     try:
         with command.make_context("seamline", words) as context:
             command.invoke(context)
@@ -75,6 +76,14 @@ def _application(chosen: str) -> typer.Typer:
         else:
             application.command(name, help=summary)(lambda: None)
     return application
+
+
+def _hide_flags_type(group: Any) -> None:
+    """Typer's help puts <bool> after a flag, as if it took a value."""
+    for command in group, *group.commands.values():
+        for option in command.get_params(typer.Context(command, **group.context_settings)):
+            if getattr(option, "is_flag", False):
+                option.metavar = ""
 
 
 def _print_version(asked: bool) -> None:

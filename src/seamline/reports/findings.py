@@ -1,13 +1,20 @@
 """What every report says about an analysis, whatever it is drawn with."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 
-from seamline.records import Analysis, Flag, Move, Seam, Segment
+from seamline.records import Analysis, Flag, Move, Segment
+from seamline.seams.flags import run_ons
 from seamline.seams.score import MEANING
 from seamline.text.document import Status
 
 NOT_A_GRADE = f"{MEANING} It is not a grade, and does not judge ideas, accuracy or style."
+ADVICE = {
+    "Run-on": "The reader must find where each thought ends. Part it with full stops.",
+    "Loose stretch": "These sentences could come in another order. Build each on the one before.",
+}
 FLAG_LABELS: dict[Flag, str] = {
     "off_topic": "Off topic",
     "out_of_order": "Out of order",
@@ -24,11 +31,12 @@ STATUS_LABELS: dict[Status, str] = {
     "unsupported_language": "Unsupported language",
     "unreadable": "Unreadable",
 }
+_LOOSE, _LOOSE_SEAMS = 0.25, 3  # the strength below which so many seams in a row are pointed out
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """Something to mend, from `sentence` to `last`. `seam` is None where only a move was found."""
+    """Something to mend, from `sentence` to `last`. A mere suggestion has no `seam`."""
 
     number: int
     sentence: int
@@ -62,34 +70,38 @@ class Topic:
 
 
 def findings(analysis: Analysis) -> list[Finding]:
-    """The weak seams in reading order, each with its moves; then the other moves."""
+    """The weak seams in reading order, each with its moves; then the other suggestions."""
     found: list[Finding] = []
 
-    def add(first: int, last: int, label: str, seam: Seam | None) -> Finding:
+    def add(
+        first: int, last: int, label: str, seam: int | None = None, message: str | None = None
+    ) -> Finding:
         place = f"{_span(first, last)}, in paragraph {analysis.sentences[first].paragraph + 1}"
         before = _plain(analysis, first - 1) if seam and first else ""
-        index, message = (seam.sentence, seam.message) if seam else (None, None)
         after = _plain(analysis, first)
         found.append(
-            Finding(len(found) + 1, first, last, index, label, place, message, before, after)
+            Finding(len(found) + 1, first, last, seam, label, place, message, before, after)
         )
         return found[-1]
 
     for seam in analysis.seams:
         if seam.flag:
             first, last = seam.about or (seam.sentence, seam.sentence)
-            add(first, last, FLAG_LABELS[seam.flag], seam)
+            add(first, last, FLAG_LABELS[seam.flag], seam.sentence, seam.message)
     flagged = by_sentence(found)
     for move in analysis.moves or ():
         label = "Could go" if move.to is None else "Better elsewhere"
         beside = flagged.get(move.sentence) or flagged.get(move.sentence + 1)
-        (beside or add(move.sentence, move.sentence, label, None)).moves.append(move)
+        (beside or add(move.sentence, move.sentence, label)).moves.append(move)
+    for label, sentences in _stretches(analysis):
+        add(sentences[0], sentences[-1], label, message=ADVICE[label])
     return found
 
 
 def by_sentence(found: list[Finding]) -> dict[int, Finding]:
-    """The finding that each marked sentence belongs to."""
-    return {index: x for x in found for index in range(x.sentence, x.last + 1)}
+    """The finding that each marked sentence belongs to. A weak seam outranks a suggestion."""
+    ranked = sorted(found, key=lambda finding: finding.weak)
+    return {index: x for x in ranked for index in range(x.sentence, x.last + 1)}
 
 
 def outline(analysis: Analysis, *, deepest: int = 4) -> list[Topic]:
@@ -112,8 +124,9 @@ def headline(found: list[Finding]) -> str:
 
 
 def tally(analysis: Analysis) -> str:
-    """Such as "2 off topic, 1 repetition"; empty when nothing is flagged."""
+    """Such as "2 off topic, 1 run-on"; empty when nothing was found."""
     counts = Counter(FLAG_LABELS[seam.flag] for seam in analysis.seams if seam.flag)
+    counts.update(label for label, _ in _stretches(analysis))
     return ", ".join(f"{count} {label.lower()}" for label, count in counts.most_common())
 
 
@@ -142,6 +155,16 @@ def shorten(text: str, width: int, *, keep_end: bool = False) -> str:
 
 def _span(first: int, last: int) -> str:
     return f"sentence {first + 1}" if first == last else f"sentences {first + 1}–{last + 1}"
+
+
+def _stretches(analysis: Analysis) -> Iterator[tuple[str, range]]:
+    """What lowers a score although no one seam is to blame."""
+    if analysis.document and analysis.seams:
+        yield from (("Run-on", clauses) for clauses in run_ons(analysis.document.sentences))
+    for loose, group in groupby(analysis.seams, lambda x: x.strength < _LOOSE):
+        seams = list(group)
+        if loose and len(seams) >= _LOOSE_SEAMS and not any(seam.flag for seam in seams):
+            yield "Loose stretch", range(seams[0].sentence - 1, seams[-1].sentence + 1)
 
 
 def _plain(analysis: Analysis, sentence: int) -> str:

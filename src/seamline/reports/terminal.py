@@ -166,7 +166,7 @@ class Summary:
         else:
             self._total_score += analysis.score
             self._flagged += bool(analysis.flagged)
-            weak = Text(tally(analysis), "red") if analysis.flagged else Text("none", "dim")
+            weak = Text(tally(analysis) or "none", "red" if analysis.flagged else "dim")
             size = f"{len(analysis.sentences):,}"
             self._rows.append((name, f"{analysis.score:.0f}", analysis.band or "", size, weak))
         if len(self._rows) == ROWS_A_PAGE:

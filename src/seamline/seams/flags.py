@@ -69,9 +69,15 @@ def stray_sentences(seams: Sequence[Seam]) -> set[int]:
     return {index for first, last in spans for index in range(first, last + 1)}
 
 
+def run_ons(sentences: Sequence[Sentence]) -> list[range]:
+    """The clauses of each run-on."""
+    starts = [index for index, sentence in enumerate(sentences) if not sentence.runs_on]
+    return [range(*ends) for ends in pairwise([*starts, len(sentences)]) if ends[1] > ends[0] + 1]
+
+
 def run_on_notes(sentences: Sequence[Sentence]) -> tuple[str, ...]:
-    """Run-ons share one note, since a flag on each would bury the others."""
-    heads = [x for x, after in pairwise(sentences) if after.runs_on and not x.runs_on]
+    """A run-on's clauses do follow each other, so it gets a note and no flag."""
+    heads = [sentences[clauses.start] for clauses in run_ons(sentences)]
     if not heads:
         return ()
     what = f"{len(heads)} sentences run on; the first" if heads[1:] else "A sentence runs on; it"
