@@ -14,12 +14,13 @@ from seamline.encoders.workers import ordered_map
 from seamline.errors import SeamlineError
 from seamline.records import Analysis, JudgedSentence, Segment
 from seamline.seams.evidence import Passage, unit
-from seamline.seams.flags import judge_seams, run_on_notes, settle, stray_sentences
+from seamline.seams.flags import judge_seams, settle, stray_sentences
 from seamline.seams.memory import Memory
 from seamline.seams.model import VERSION, SeamModel
 from seamline.seams.moves import suggest_moves
 from seamline.seams.repetition import find_repeats
-from seamline.seams.score import band_of, flow, leaning, score_of, with_run_ons
+from seamline.seams.run_ons import run_on_notes, with_run_ons
+from seamline.seams.score import band_of, flow, leaning, score_of
 from seamline.text.document import Document
 from seamline.text.language import language_code
 from seamline.text.parse import parse, parse_sentences

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from seamline.records import Analysis, Flag, Move, Segment
-from seamline.seams.flags import run_ons
+from seamline.seams.run_ons import run_ons
 from seamline.seams.score import MEANING
 from seamline.text.document import Status
 

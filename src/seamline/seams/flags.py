@@ -1,7 +1,6 @@
 """From the judge's verdict to seams: each one's strength, and flags where a reader will stumble."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -67,21 +66,6 @@ def stray_sentences(seams: Sequence[Seam]) -> set[int]:
     """The sentences flagged as off topic."""
     spans = (seam.about for seam in seams if seam.flag == "off_topic" and seam.about)
     return {index for first, last in spans for index in range(first, last + 1)}
-
-
-def run_ons(sentences: Sequence[Sentence]) -> list[range]:
-    """The clauses of each run-on."""
-    starts = [index for index, sentence in enumerate(sentences) if not sentence.runs_on]
-    return [range(*ends) for ends in pairwise([*starts, len(sentences)]) if ends[1] > ends[0] + 1]
-
-
-def run_on_notes(sentences: Sequence[Sentence]) -> tuple[str, ...]:
-    """A run-on's clauses do follow each other, so it gets a note and no flag."""
-    heads = [sentences[clauses.start] for clauses in run_ons(sentences)]
-    if not heads:
-        return ()
-    what = f"{len(heads)} sentences run on; the first" if heads[1:] else "A sentence runs on; it"
-    return (f"Full stops would raise the score. {what} begins {quote(heads[0])}",)
 
 
 class _Findings:

@@ -4,14 +4,11 @@ A geometric mean lets one bad break count for more than several mild ones, as it
 and weighs every seam alike.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from seamline.seams.judge import Verdict
 from seamline.seams.model import Scale
 from seamline.seams.reader import Join
-from seamline.text.document import Sentence
 
 EDITED = 80
 MEANING = (
@@ -23,7 +20,6 @@ BANDS = ((70.0, "flows well"), (50.0, "uneven"), (0.0, "hard to follow"))
 _PRIOR_SEAMS = 2  # a few seams prove little, so every text starts with two typical ones
 _OPENING_WEIGHT = 0.4  # what it costs to open on a sentence that leans on a missing one
 _WORST = -3.0
-_RUN_ON = -2.0  # log-odds
 _LONG_TEXT_SHIFT = 0.4
 _CONTRAST = 1.5  # stretches the range between edited and shuffled prose
 
@@ -32,18 +28,13 @@ def flow(verdict: Verdict) -> np.ndarray:
     """The log-odds that each seam moves forward, where a skipped sentence is half a fault.
 
     The judge explains a weak seam away by its neighbours, which suits flags but understates a text
-    that is weak throughout, so the reader's own opinion counts equally.
+    that is weak throughout, so each reader's own opinion counts equally.
     """
-    opinions = [verdict.joins, *([verdict.reading.joins] if verdict.reading else [])]
-    joins = np.exp(opinions)
+    readers = (verdict.reading.joins, verdict.reading.pair_joins) if verdict.reading else ()
+    joins = np.exp([verdict.joins, *(opinion for opinion in readers if opinion is not None)])
     forward = joins[..., Join.NEXT] + joins[..., Join.SKIP] / 2
     odds: np.ndarray = np.log(forward / np.maximum(1 - forward, 1e-6)).mean(0)
     return odds
-
-
-def with_run_ons(odds: np.ndarray, sentences: Sequence[Sentence]) -> np.ndarray:
-    """A run-on's clauses follow each other surely, but the reader must find where they end."""
-    return np.where([x.runs_on for x in sentences[1:]], np.minimum(odds, _RUN_ON), odds)
 
 
 def credits(odds: np.ndarray, doubt: float = 1) -> np.ndarray:
