@@ -6,6 +6,7 @@ python -m benchmarks.essay_default DATA [--only ellipse|asap|asap-gaming] [--pro
 import argparse
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from random import Random
 
 import numpy as np
 
@@ -15,22 +16,30 @@ from seamline import Scorer
 from seamline.evaluation.compare import compare
 from seamline.evaluation.dataset import Dataset
 from seamline.evaluation.folds import read_folds
-from seamline.evaluation.gaming import PROBES, run_probes
+from seamline.evaluation.gaming import PROBES, ProbeResult, padded, run_probes
 from seamline.metrics.agreement import pearson, qwk
 from seamline.metrics.intervals import bootstrap
 
 PROBE_HEADER = ["Corpus", "Probe", "Model", "Essays", "Rose", "Stayed", "Fell", "Mean change (SD)"]
 
 
-def probes(corpus: str, scorer: Scorer, rows: Dataset, size: int) -> Iterator[Sequence[object]]:
+def probes(
+    corpus: str, scorer: Scorer, rows: Dataset, size: int, donors: Sequence[str]
+) -> Iterator[Sequence[object]]:
+    """`evaluate`'s probes, and harder padding: the start of an essay by another learner."""
+    texts = sample(rows, size).texts
+    spliced = [padded(text, donors, Random(text)) for text in texts]
     spread = float(np.std(scorer.scale_of().numbers(rows.labels)))
     models = {
         "default": lambda texts: [x.number for x in scorer.assess(scorer.read(texts))],
         "length": lambda texts: [x.number for x in scorer.baseline(texts)],
     }
     for name, values in models.items():
-        for x in run_probes(values, sample(rows, size).texts, rater_sd=spread):
-            yield corpus, PROBES[x.name], name, x.n, x.rose, x.stayed, x.fell, x.mean_change_sd
+        changes = np.subtract(values(spliced), values(texts)) / spread
+        harder = ProbeResult.from_changes("A quarter more, from another essay", changes)
+        for x in *run_probes(values, texts, rater_sd=spread), harder:
+            probe = PROBES.get(x.name, x.name)
+            yield corpus, probe, name, x.n, x.rose, x.stayed, x.fell, x.mean_change_sd
 
 
 def on_ellipse(data: Path, probed: int) -> None:
@@ -58,7 +67,7 @@ def on_ellipse(data: Path, probed: int) -> None:
         ["Flag", "Share of test essays"],
         [(flag, float(np.mean([flag in x.flags for x in results]))) for flag in flags],
     )
-    print_table(PROBE_HEADER, probes("ELLIPSE", scorer, test, probed))
+    print_table(PROBE_HEADER, probes("ELLIPSE", scorer, test, probed, train.texts))
 
 
 def on_asap(data: Path, size: int | None) -> Iterator[Sequence[object]]:
@@ -80,7 +89,8 @@ def gaming_on_asap(data: Path, size: int | None, probed: int) -> Iterator[Sequen
         fold = read_folds(data / "asap" / "folds", rows.ids)[0]
         train = rows.select(fold.train)
         scorer = Scorer().fit(train.texts, train.labels)
-        yield from probes(f"ASAP {prompt}", scorer, rows.select(fold.test), probed)
+        donors = asap(data, prompt + 1).texts
+        yield from probes(f"ASAP {prompt}", scorer, rows.select(fold.test), probed, donors)
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from seamline import Scorer
 from seamline.models.default import order, ridge
-from seamline.models.default.topic import find_unrelated
+from seamline.models.default.topic import find_appended, find_unrelated
 from seamline.models.repetition import find_repetition
 from seamline.text import damage
 from seamline.text.parse import parse
@@ -49,6 +49,22 @@ def test_padding_lowers_the_score_and_is_flagged(default_scorer, gamed, flag):
     result = default_scorer.assess_one(gamed)
     assert result.number < value(default_scorer, STRONG)
     assert flag in result.flags
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_ending_with_its_own_topic_is_found_though_each_sentence_passes(seed):
+    rng = np.random.default_rng(seed)
+    style, topic, other = np.eye(384)[:3]
+
+    def essay(topics):
+        vectors = style + 1.3 * np.array(topics) + rng.normal(0, 0.07, (len(topics), 384))
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.full(len(topics), 15)
+
+    spliced = essay([topic] * 16 + [other] * 4)
+    assert not find_unrelated(*spliced, threshold=0.28, digression=0.14).any()
+    assert find_appended(*spliced, threshold=0.6).tolist() == [False] * 16 + [True] * 4
+    assert not find_appended(*spliced, threshold=0).any()
+    assert not find_appended(*essay([topic] * 20), threshold=0.6).any()
 
 
 def test_a_digression_that_returns_to_the_topic_is_kept_but_padding_is_not():

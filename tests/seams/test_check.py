@@ -184,7 +184,7 @@ def test_a_run_on_lowers_the_score_and_is_named():
     assert run_on.score < check(STORY).score - 20
     assert [note for note in run_on.notes if " ".join(clauses[0].split()[:3]) in note]
     assert not check(STORY).notes
-    long = check(f"{' and '.join(clauses[:5])}. {BRIDGE[5]}")
+    long = check(f"{' and '.join(clauses[:4])}. {BRIDGE[4]}")
     assert [x.runs_on for x in long.document.sentences] == [False, True, False]
     assert not long.notes  # one long sentence is no run-on
     assert not check(sentences=clauses).notes  # the boundaries were given

@@ -80,7 +80,7 @@ def gamed_texts(texts: Sequence[str], *, seed: int = 0) -> dict[str, dict[int, s
             "shuffled": _shuffled(document, rng),
             "doubled": f"{text.rstrip()}\n\n{text.lstrip()}",
             "paragraph_repeated": _paragraph_repeated(document, rng),
-            "padded": _padded(text, passages, rng),
+            "padded": padded(text, passages, rng),
         }
         for name, variant in changed.items():
             if variant != text and len(variant) <= MAX_CHARACTERS:
@@ -116,7 +116,7 @@ def _paragraph_repeated(document: Document, rng: Random) -> str:
     return text[:end] + separator + text[start:end] + text[end:]
 
 
-def _padded(text: str, passages: Sequence[str], rng: Random) -> str:
+def padded(text: str, passages: Sequence[str], rng: Random) -> str:
     """Whole sentences are added until they make a quarter of the essay, or run out."""
     wanted = len(text.split()) / 4
     added: list[str] = []

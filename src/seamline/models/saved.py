@@ -144,7 +144,8 @@ def _manifest(fitted: Fitted, weights: str) -> dict[str, Any]:
 def _migrated(manifest: dict[str, Any]) -> dict[str, Any]:
     """An older manifest in today's terms, with the same predictions."""
     if manifest["format"] == 1 and manifest["model"] == "default" and not manifest["pairs"]:
-        manifest["options"]["digression"] = 1.0  # it set every digression aside
+        # It set every digression aside, and did not test endings.
+        manifest["options"] |= {"digression": 1.0, "ending": 0.0}
     return manifest
 
 

@@ -8,11 +8,12 @@ nothing. The deductions for them, and for disorder, have fixed weights that no l
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
 from seamline.encoders.cache import Cache
@@ -27,7 +28,7 @@ from seamline.models.default.features import Features, extract
 from seamline.models.default.prompts import Prompts
 from seamline.models.default.regression import Regression, Views
 from seamline.models.default.ridge import Doubles
-from seamline.models.default.topic import find_unrelated
+from seamline.models.default.topic import find_appended, find_unrelated
 from seamline.models.pairs.evidence import Witness, seam_spec
 from seamline.models.protocol import Examples, Model, Output, Progress, Row, Setup
 from seamline.models.scale import Scale
@@ -43,6 +44,7 @@ class DefaultModel(Model[Features]):
         "ngrams": 20_000,
         "relatedness": 0.28,  # the cosine with the essay's topic below which text is set aside
         "digression": 0.14,  # the same for a passage after which the essay returns to its topic
+        "ending": 0.6,  # the likeness to the rest below which an essay's ending is set aside
         "passage": 6,  # texts of so many sentences or fewer are also read seam by seam
         # Deductions in raters' standard deviations, for a share or a disorder of 1.
         "repeated": 0.4,
@@ -74,11 +76,7 @@ class DefaultModel(Model[Features]):
             main=self._main,
             layers=self._layers,
             sentence_encoder=self._sentence_encoder,
-            find_unrelated=partial(
-                find_unrelated,
-                threshold=self.setup.options["relatedness"],
-                digression=self.setup.options["digression"],
-            ),
+            find_unrelated=self._find_unrelated,
             witness=self._witness,
             cache=cache,
         )
@@ -154,6 +152,14 @@ class DefaultModel(Model[Features]):
         self._layers = groups["encoder"]["layers"].tolist()
         if self._witness:
             self._witness.restore(folder)
+
+    def _find_unrelated(self, vectors: Floats, words: NDArray[np.int64]) -> NDArray[np.bool_]:
+        options = self.setup.options
+        strays = find_unrelated(
+            vectors, words, threshold=options["relatedness"], digression=options["digression"]
+        )
+        both = strays | find_appended(vectors, words, threshold=options["ending"])
+        return strays if both.all() else both
 
     def _deduction(self, essay: Features, direction: Floats) -> float:
         faults = {

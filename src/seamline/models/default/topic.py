@@ -11,6 +11,8 @@ _SHARPNESS = 20.0  # log-odds for a unit of cosine, in a sentence of typical len
 # The log-odds that it costs to leave the topic, or to come back. An aside must pay for both;
 # padding at the end pays once.
 _SWITCH = 3.5
+_LEAST_BODY = 6  # fewer sentences say too little of their topic
+_REACH = 0.12  # how much a longer ending is preferred, so that no padding is left behind
 
 
 def relatedness(vectors: Floats, words: NDArray[np.int64]) -> Floats:
@@ -58,3 +60,33 @@ def find_unrelated(
         if np.average(cosines[run], weights=np.minimum(words[run], _MOST_WORDS) + 1) > digression:
             unrelated[run] = False
     return unrelated
+
+
+def find_appended(
+    vectors: Floats, words: NDArray[np.int64], *, threshold: float
+) -> NDArray[np.bool_]:
+    """An ending with a topic of its own, such as a piece of another essay.
+
+    Each of its sentences may pass alone, since all essays sound somewhat alike. So the mean cosine
+    across a cut is measured against the mean cosines on its two sides: near 1 within one topic.
+    """
+    count, places = len(vectors), np.arange(len(vectors))
+    shares = np.cumsum(words[::-1])[::-1] / max(words.sum(), 1)
+    cuts = places[_LEAST_BODY : count - 1]
+    cuts = cuts[(shares[cuts] > 0.08) & (shares[cuts] < 0.5)]
+    if not len(cuts):
+        return np.zeros(count, bool)
+    sizes = np.minimum(words, _MOST_WORDS) + 1.0
+    totals = [np.cumsum(x, 0) for x in (vectors * sizes[:, None], sizes, sizes**2)]
+    body, ending = [x[cuts - 1] for x in totals], [x[-1] - x[cuts - 1] for x in totals]
+    across = np.vecdot(body[0], ending[0]) / (body[1] * ending[1])
+    likeness = across / np.sqrt(_mean_cosine(*body) * _mean_cosine(*ending))
+    if max(likeness.min(), 0) >= threshold:
+        return np.zeros(count, bool)
+    return places >= int(cuts[np.argmin(likeness - _REACH * np.log(count - cuts))])
+
+
+def _mean_cosine(total: np.ndarray, size: np.ndarray, squared_sizes: np.ndarray) -> np.ndarray:
+    """Between different sentences of a group, from the sums of its weighted unit vectors."""
+    mean: np.ndarray = (np.vecdot(total, total) - squared_sizes) / (size**2 - squared_sizes)
+    return mean.clip(0.05)
