@@ -14,8 +14,8 @@ import seamline
 from seamline.encoders.catalogue import sentence_spec
 from seamline.encoders.loading import load_encoder
 from seamline.encoders.sentences import encode_sentences
+from seamline.encoders.vectors import unit
 from seamline.encoders.workers import ordered_map
-from seamline.seams.evidence import unit
 from seamline.seams.memory import Memory
 from seamline.text.parse import parse
 

@@ -17,7 +17,7 @@ from recipes.prose import Prose
 from seamline.encoders.catalogue import MINILM
 from seamline.encoders.loading import load_encoder
 from seamline.encoders.sentences import encode_sentences
-from seamline.seams.evidence import unit
+from seamline.encoders.vectors import unit
 from seamline.seams.moves import apply_move
 from seamline.text.damage import move
 

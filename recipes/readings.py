@@ -17,9 +17,10 @@ from seamline.encoders.catalogue import digest, sentence_spec
 from seamline.encoders.hub import cache_folder
 from seamline.encoders.loading import load_encoder
 from seamline.encoders.sentences import encode_sentences
+from seamline.encoders.vectors import unit
 from seamline.encoders.workers import ordered_map
 from seamline.seams import memory
-from seamline.seams.evidence import Passage, unit
+from seamline.seams.evidence import Passage
 from seamline.seams.reader import PAIR_HEAD, Panel, Reading, reader_weights
 from seamline.text.document import Sentence
 from seamline.text.parse import parse_sentences

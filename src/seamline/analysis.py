@@ -10,10 +10,11 @@ from seamline.centering.structure import Structure, analyse_structure
 from seamline.encoders.catalogue import sentence_spec
 from seamline.encoders.loading import check_device, load_encoder
 from seamline.encoders.sentences import EncodedSentence, encode_sentences
+from seamline.encoders.vectors import unit
 from seamline.encoders.workers import ordered_map
 from seamline.errors import SeamlineError
 from seamline.records import Analysis, JudgedSentence, Segment
-from seamline.seams.evidence import Passage, unit
+from seamline.seams.evidence import Passage
 from seamline.seams.flags import judge_seams, settle, stray_sentences
 from seamline.seams.memory import Memory
 from seamline.seams.model import VERSION, SeamModel

@@ -50,6 +50,12 @@ def test_it_works_inside_scikit_learn():
     assert scorer.fit(TEXTS, np.array(GRADES)[:, None]).classes_.tolist() == [0, 1, 2]
 
 
+def test_a_scorer_of_two_classes_takes_scikit_learns_ranking_measures():
+    labels = ["pass" if grade > np.mean(GRADES) else "fail" for grade in GRADES]
+    areas = cross_val_score(Scorer("length"), TEXTS, labels, cv=KFold(2), scoring="roc_auc")
+    assert areas.tolist() == [1, 1]
+
+
 def test_every_text_gets_a_prediction_or_a_status():
     scorer = Scorer("length").fit(TEXTS, GRADES)
     rows = ["Bees.", "", "  ", None, "NA", "12 + 7", "\ud83d bees", "a" * (MAX_CHARACTERS + 1)]

@@ -23,6 +23,7 @@ ENGLISH = [
     '"We keep bees. |They live on the roof. |We sell their honey."',
     "the team 's bees swarmed . |they did n't come back .",
     "Wait... what happened? |Nobody knows.",
+    "See Sect. 3.2 and Tab. 2 of Ch. 4. |They list the hives.",
 ]
 OTHERS = [
     ("it", "La legge n. 184 tutela le api. |Il dott. Rossi le alleva sull'isola."),

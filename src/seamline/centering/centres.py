@@ -10,9 +10,9 @@ import numpy as np
 from seamline.centering.ranking import pool_words, rank_words, word_features
 from seamline.centering.settings import CenteringSettings
 from seamline.centering.terms import Terms
-from seamline.centering.vectors import unit
 from seamline.encoders.protocol import Floats
 from seamline.encoders.sentences import EncodedSentence
+from seamline.encoders.vectors import unit
 from seamline.errors import SeamlineError
 from seamline.text.document import Document, Sentence, Word
 from seamline.text.function_words import NO_WORDS, PERSONAL, PRONOUNS, SUBJECTS

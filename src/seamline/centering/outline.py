@@ -8,8 +8,8 @@ import numpy as np
 
 from seamline.centering.segments import Segment, segments_from
 from seamline.centering.terms import Terms
-from seamline.centering.vectors import cosines, unit
 from seamline.encoders.protocol import Floats
+from seamline.encoders.vectors import cosines, unit
 from seamline.text.document import Document, Sentence
 from seamline.text.function_words import CONNECTIVES, NO_WORDS, PRONOUNS
 

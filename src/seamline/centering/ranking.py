@@ -7,9 +7,9 @@ from math import log
 import numpy as np
 
 from seamline.centering.terms import CUES, Terms
-from seamline.centering.vectors import unit
 from seamline.encoders.protocol import Floats
 from seamline.encoders.sentences import EncodedSentence
+from seamline.encoders.vectors import unit
 from seamline.text.document import Word
 
 # Fitted on GUM's training documents by `python -m benchmarks.tune_centering`.

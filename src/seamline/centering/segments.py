@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from seamline.centering.vectors import cosines
 from seamline.encoders.protocol import Floats
+from seamline.encoders.vectors import cosines
 
 
 @dataclass(frozen=True, slots=True)

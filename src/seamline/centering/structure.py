@@ -12,9 +12,9 @@ from seamline.centering.segments import Segment, parse_segments
 from seamline.centering.settings import CenteringSettings
 from seamline.centering.terms import read_terms
 from seamline.centering.topics import name_topics
-from seamline.centering.vectors import cosines
 from seamline.encoders.protocol import Floats
 from seamline.encoders.sentences import EncodedSentence
+from seamline.encoders.vectors import cosines
 from seamline.text.document import Document
 
 Transition = Literal["continue", "retain", "shift"]

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
-from sklearn.utils import Tags
+from sklearn.utils import ClassifierTags, Tags
 
 from seamline.encoders.cache import Cache
 from seamline.encoders.hub import cache_folder
@@ -245,6 +245,8 @@ class Scorer(BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         tags.target_tags.required = True
+        if self.__sklearn_is_fitted__() and all(x.scale.categorical for x in self.parts_.values()):
+            tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
         return tags
 
     @property

@@ -47,12 +47,6 @@ class Passage:
         return band
 
 
-def unit(vectors: Sequence[Floats]) -> Floats:
-    stacked = np.stack(vectors)
-    scaled: Floats = stacked / np.linalg.norm(stacked, axis=1, keepdims=True)
-    return scaled
-
-
 def stems(sentence: Sentence) -> set[str]:
     return {
         sentence.plain[word.plain_start : word.plain_end][:_STEM].lower()

@@ -30,7 +30,10 @@ _MISSED_STOP = re.compile(
     re.VERBOSE,
 )
 _DOMAINS = frozenset(("com", "org", "net", "edu", "gov", "io", "js", "us", "uk", "pdf", "txt"))
-_NUMBERING = re.compile(r"\b(?:n|nn|nr|no|núm|art|artt|abs|pag|pág|cap|vol|ca)\.$", re.IGNORECASE)
+_NUMBERING = re.compile(
+    r"\b(?:n|nn|nr|no|núm|art|artt|abs|pag|pág|cap|vol|ca|sects?|ch|chap|tab|eqs?|eqn|figs)\.$",
+    re.IGNORECASE,
+)
 # German writes ordinals with a stop: `im 19. Jahrhundert`.
 _ORDINAL = re.compile(
     r"\b(?:im|am|vom|zum|zur|beim|ins|de[rmns]|die|das|(?:sein|ihr|früh|spät)\w{0,2}) \d{1,3}\.$",

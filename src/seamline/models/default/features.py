@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from seamline.encoders.cache import Arrays, Cache
 from seamline.encoders.protocol import Encoder, Floats
 from seamline.encoders.sentences import encode_sentences
+from seamline.encoders.vectors import unit
 from seamline.encoders.workers import ordered_map
 from seamline.models.default.ngrams import Counts, count_ngrams
 from seamline.models.default.surface import surface_measures
@@ -63,7 +64,7 @@ def extract(
     meaning = (words + 1).astype(np.float32) @ vectors[related].astype(np.float32)
     return Features(
         states["mean"].ravel(),
-        meaning / (np.linalg.norm(meaning) + 1e-9),
+        unit(meaning),
         vectors[related],
         count_ngrams(text),
         surface_measures(kept, int(words.sum())),
@@ -83,14 +84,12 @@ def running_text(sentences: Sequence[Sentence]) -> str:
 
 
 def _sentence_vectors(encoder: Encoder, texts: Sequence[str]) -> Arrays:
-    vectors = np.array(
-        [
-            encoded.vector
-            for start in range(0, len(texts), _SENTENCES_A_CALL)
-            for encoded in encode_sentences(encoder, texts[start : start + _SENTENCES_A_CALL])
-        ]
-    )
-    return {"vectors": (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype("f2")}
+    vectors = [
+        encoded.vector
+        for start in range(0, len(texts), _SENTENCES_A_CALL)
+        for encoded in encode_sentences(encoder, texts[start : start + _SENTENCES_A_CALL])
+    ]
+    return {"vectors": unit(vectors).astype(np.float16)}
 
 
 def _mean_state(encoder: Encoder, text: str) -> Arrays:

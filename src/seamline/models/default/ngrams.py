@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seamline.encoders.protocol import Floats
+from seamline.encoders.vectors import unit
 
 _LONGEST = 5
 _BITS = 20
@@ -54,4 +55,4 @@ class Vocabulary:
         vector = np.zeros(len(self.hashes), np.float32)
         vector[slots[known]] = 1 + np.log(text.times[known], dtype=np.float32)
         vector *= self.rarity
-        return vector / (np.linalg.norm(vector) + 1e-9)
+        return unit(vector)

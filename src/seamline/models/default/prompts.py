@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seamline.encoders.protocol import Floats
+from seamline.encoders.vectors import unit
 
 _ESSAYS_A_TOPIC, _MOST_TOPICS = 25, 100
 _MARGIN = 0.8
@@ -26,7 +27,7 @@ class Prompts:
         count = int(np.clip(len(meanings) // _ESSAYS_A_TOPIC, 1, _MOST_TOPICS))
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # copied rows
             centres = KMeans(count, random_state=0).fit(meanings).cluster_centers_
-        centres /= np.linalg.norm(centres, axis=1, keepdims=True) + 1e-9
+        centres = unit(centres)
         return cls(centres, _MARGIN * float(np.quantile((meanings @ centres.T).max(1), 0.02)))
 
     def covers(self, meaning: Floats) -> bool:

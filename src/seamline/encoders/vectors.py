@@ -1,14 +1,16 @@
 """Cosines, where a zero vector matches nothing."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from seamline.encoders.protocol import Floats
 
 
-def unit(vectors: Floats) -> Floats:
+def unit(vectors: ArrayLike) -> Floats:
     """Scale the last axis to length one."""
-    lengths = np.sqrt((vectors * vectors).sum(-1, keepdims=True))
-    return vectors / np.maximum(lengths, 1e-12)
+    array = np.asarray(vectors)
+    scaled: Floats = array / np.maximum(np.linalg.norm(array, axis=-1, keepdims=True), 1e-12)
+    return scaled
 
 
 def cosines(first: Floats, second: Floats) -> Floats:
