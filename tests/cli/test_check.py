@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from seamline.analysis import Checker, check
+from seamline.encoders.catalogue import ROBERTA
 from seamline.formats.destination import TABLES
 from seamline.formats.tables import read_table
 from seamline.text.parse import MAX_CHARACTERS
@@ -189,6 +190,8 @@ def test_a_file_name_cannot_drive_the_terminal(seamline):
 def test_download_prepares_the_encoders(seamline):
     outcome = seamline("download")
     assert outcome.status == 0 and "English" in outcome.err
+    assert "train and score" in seamline("download", "--scorers").err
+    assert (ROBERTA.folder() / "model.safetensors").is_file()
 
 
 def test_one_text_file_loads_no_heavy_library(tmp_path):

@@ -54,6 +54,17 @@ def test_a_default_model_scores_without_torch_and_writes_no_vectors():
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "ok\n"
 
 
+def test_the_score_command_starts_without_scikit_learn():
+    script = (
+        "import sys, seamline.cli.app\n"
+        "assert seamline.cli.app.main(['score', sys.argv[1], '-', '--json']) == 0\n"
+        "assert 'sklearn' not in sys.modules"
+    )
+    command = [sys.executable, "-c", script, STORED / "format-1-default"]
+    output = subprocess.check_output(command, input=b"A garden would help.")
+    assert json.loads(output)["status"] == "ok"
+
+
 def test_a_newer_format_says_to_upgrade(two_scorers, tmp_path):
     two_scorers[0].save(tmp_path)
     manifest = json.loads((tmp_path / "seamline.json").read_bytes())

@@ -37,6 +37,7 @@ MULTILINGUAL_MINILM = EncoderSpec(
 MBERT = EncoderSpec(
     "google-bert/bert-base-multilingual-cased", "3f076fdb1ab68d5b2880cb87a0886f315b8146f8"
 )
+STANDARD = MINILM, ALBERT, ROBERTA, MULTILINGUAL_MINILM, MBERT  # all of them run as int8 graphs
 
 
 def sentence_spec(language: str | None) -> EncoderSpec:
@@ -52,7 +53,7 @@ def resolve(name: str) -> EncoderSpec:
         return EncoderSpec(str(folder.resolve()), digest(*files))
     if folder.is_absolute() or folder.exists() or name.startswith("."):
         raise SeamlineError(f"{name} is not an encoder's folder: it has no config.json")
-    for spec in (MINILM, ALBERT, ROBERTA, MULTILINGUAL_MINILM, MBERT):
+    for spec in STANDARD:
         if name in (spec.name, spec.name.partition("/")[2]):
             return spec
     name, _, revision = name.partition("@")

@@ -46,6 +46,6 @@ def fetch(name: str, revision: str) -> Path:
     except Exception as error:  # the hub client passes on its HTTP library's own errors
         raise SeamlineError(
             f"could not fetch the encoder {name} ({type(error).__name__}): check its name and "
-            "the network; `seamline download` fetches the standard ones for use offline"
+            "the network; `seamline download --scorers` fetches the standard ones for use offline"
         ) from error
     raise SeamlineError(f"{name} has no {' or '.join(_WEIGHTS)}: choose another encoder")

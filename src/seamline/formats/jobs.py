@@ -15,7 +15,7 @@ from seamline.formats.writers import Record
 
 if TYPE_CHECKING:
     from seamline.analysis import Checker
-    from seamline.models.scorer import Scorer
+    from seamline.models.fitted import Fitted
     from seamline.records import Analysis
 
 R = TypeVar("R")
@@ -115,15 +115,15 @@ class ScoreJob(Job):
         self.device = device
 
     def key(self) -> str:
-        return f"{self.digest} {self.scorer().signature_}"
+        return f"{self.digest} {self.scorer().signature}"
 
-    def scorer(self) -> "Scorer":
+    def scorer(self) -> "Fitted":
         return _scorer(self.model, self.digest, self.device)
 
     def record(self, item: Item) -> Record:
         paired = item.context is not None and isinstance(item.text, str)
         given = (item.context, item.text) if paired else item.text
-        return self.scorer().assess_one(given, per=item.per, id=item.id).to_dict()
+        return self.scorer().assess(given, per=item.per, id=item.id).to_dict()
 
     def row(self, record: Record) -> Record:
         return {name: record[name] for name in self.columns} | {"flags": "; ".join(record["flags"])}
@@ -161,7 +161,7 @@ def _shipped_weights() -> str:
 
 
 @cache
-def _scorer(folder: Path, digest: str, device: str) -> "Scorer":
-    from seamline.models.scorer import Scorer
+def _scorer(folder: Path, digest: str, device: str) -> "Fitted":
+    from seamline.models import saved
 
-    return Scorer.load(folder, device=device)
+    return saved.read(folder, device)

@@ -48,7 +48,7 @@ def score_batch(
     table, job = _table(batch), ScoreJob(model, device)
     contexts, parts = (_texts(table, x) if x else [None] * len(table) for x in (context, per))
     items = [Item("", *row) for row in zip(_texts(table, text), contexts, parts, strict=True)]
-    numeric = all(part.scale.kind == "numbers" for part in job.scorer().parts_.values())
+    numeric = all(part.scale.kind == "numbers" for part in job.scorer().parts.values())
     columns = job.columns | {"prediction": float if numeric else str}
     return _with_results(table, job, items, prefix, columns)
 

@@ -1,17 +1,19 @@
-"""Everything that training produces."""
+"""Everything that training produces. It can score without importing scikit-learn, which is slow."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from seamline.encoders.cache import Cache
 from seamline.errors import SeamlineError
 from seamline.models.groups import part_name
 from seamline.models.part import Part
 from seamline.models.prediction import Prediction
-from seamline.models.protocol import Row, Setup
-from seamline.models.reading import obstacle
+from seamline.models.protocol import Model, Row, Setup
+from seamline.models.reading import as_row, obstacle, read, row_of
+from seamline.version import __version__
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,23 @@ class Fitted:
     notes: list[str]
     columns: dict[str, str]
     parameters: dict[str, Any]
+
+    @property
+    def reader(self) -> Model[Any]:
+        """Any part's model: they all read a row alike."""
+        return next(iter(self.parts.values())).model
+
+    @property
+    def signature(self) -> str:
+        model = f"model:{self.name}@{self.identity}"
+        return "|".join([f"seamline:{__version__}", model, *self.reader.signature])
+
+    def assess(self, row: Any, *, per: object = None, id: str | None = None) -> Prediction:
+        item = as_row(row)
+        found = self.part_for(row_of(item), per)
+        if isinstance(found, Part):
+            found = found.predict(read(item, found.model, Cache()))
+        return replace(found, id=id, signature=self.signature)
 
     def name_of(self, per: object) -> str | None:
         """The key in `parts` for a `per` value, in whatever case it was typed."""

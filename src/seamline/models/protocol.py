@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seamline.encoders.cache import Cache
-from seamline.encoders.catalogue import EncoderSpec
+from seamline.encoders.catalogue import STANDARD, EncoderSpec
 from seamline.encoders.checkpoint import is_supported
 from seamline.models.scale import Scale
 from seamline.text.document import Document
@@ -82,7 +82,7 @@ class Model(ABC, Generic[F]):
         device = self.setup.device
         parts = []
         for spec in dict.fromkeys(self.setup.encoders.values()):
-            in_onnx = device == "cpu" and is_supported(spec.folder())
+            in_onnx = device == "cpu" and (spec in STANDARD or is_supported(spec.folder()))
             in_torch = f"torch-{device if device.startswith('cuda') else 'cpu'}"
             parts.append(f"encoder:{spec}|{'int8' if in_onnx else in_torch}")
         return parts

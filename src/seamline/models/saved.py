@@ -21,6 +21,7 @@ from filelock import FileLock
 from safetensors.numpy import load_file, save
 
 from seamline.encoders import catalogue
+from seamline.encoders.loading import check_device
 from seamline.errors import SeamlineError
 from seamline.models.card import model_card
 from seamline.models.fitted import Fitted
@@ -82,6 +83,7 @@ def write(fitted: Fitted, folder: Path) -> None:
 
 
 def read(folder: Path, device: str) -> Fitted:
+    check_device(device)
     manifest = _read_manifest(folder)
     if manifest["format"] > FORMAT:
         raise SeamlineError(

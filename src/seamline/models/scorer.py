@@ -30,7 +30,6 @@ from seamline.models.protocol import Model, Progress, Row
 from seamline.models.reading import Reading, each_row, fingerprint, obstacle, row_of, with_columns
 from seamline.models.scale import Scale
 from seamline.text.language import language_code
-from seamline.version import __version__
 
 Column = Iterable[Any] | None
 
@@ -75,7 +74,7 @@ class Scorer(BaseEstimator):
         items = list(each_row(X))
         if not items:
             return []
-        model = self._reader if self.__sklearn_is_fitted__() else self.model_for(items)
+        model = self._fitted.reader if self.__sklearn_is_fitted__() else self.model_for(items)
         return _read_all(items, model, progress or _silent, keep)
 
     def fit(
@@ -135,19 +134,13 @@ class Scorer(BaseEstimator):
         self, X: Iterable[Any], *, per: Column = None, ids: Column = None
     ) -> Iterator[Prediction]:
         """A full record for each row: lazily, in order, and on every core."""
-        self._reader.prepare()
+        self._fitted.reader.prepare()
         rows = with_columns(each_row(X), per=per, ids=ids)
         return ordered_map(lambda x: self.assess_one(x[0], per=x[1], id=x[2]), rows)
 
     def assess_one(self, row: Any, *, per: object = None, id: str | None = None) -> Prediction:
         """The record for one text, document or pair. Safe to call from several threads."""
-        item = reading.as_row(row)
-        part = self._fitted.part_for(row_of(item), per)
-        if isinstance(part, Part):
-            result = part.predict(reading.read(item, part.model, Cache()))
-        else:
-            result = part
-        return replace(result, id=id, signature=self.signature_)
+        return self._fitted.assess(row, per=per, id=id)
 
     def predict(self, X: Iterable[Any], *, per: Column = None) -> NDArray[Any]:
         """Labels on the raters' own scale; None where a text is empty or too long."""
@@ -200,7 +193,6 @@ class Scorer(BaseEstimator):
 
     @classmethod
     def load(cls, folder: str | Path, *, device: str = "cpu") -> "Scorer":
-        check_device(device)
         fitted = saved.read(Path(folder), device)
         scorer = cls(fitted.name, **fitted.parameters, seed=fitted.setup.seed, device=device)
         scorer.fitted_ = fitted
@@ -235,8 +227,7 @@ class Scorer(BaseEstimator):
 
     @property
     def signature_(self) -> str:
-        model = f"model:{self._fitted.name}@{self._fitted.identity}"
-        return "|".join([f"seamline:{__version__}", model, *self._reader.signature])
+        return self._fitted.signature
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "fitted_")
@@ -254,11 +245,6 @@ class Scorer(BaseEstimator):
         if not self.__sklearn_is_fitted__():
             raise NotFittedError("This Scorer is not trained: call fit, or use Scorer.load.")
         return self.fitted_
-
-    @property
-    def _reader(self) -> Model[Any]:
-        """Any part's model: they all read a row alike."""
-        return next(iter(self.parts_.values())).model
 
     def model_for(self, items: Sequence[Row | Reading]) -> Model[Any]:
         """The untrained model, set up for these rows."""
