@@ -158,8 +158,10 @@ class DefaultModel(Model[Features]):
         strays = find_unrelated(
             vectors, words, threshold=options["relatedness"], digression=options["digression"]
         )
-        both = strays | find_appended(vectors, words, threshold=options["ending"])
-        return strays if both.all() else both
+        # Only among the rest, or padding could shield an ending that would have been set aside.
+        rest = ~strays
+        strays[rest] = find_appended(vectors[rest], words[rest], threshold=options["ending"])
+        return strays
 
     def _deduction(self, essay: Features, direction: Floats) -> float:
         faults = {
