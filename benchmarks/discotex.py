@@ -22,8 +22,12 @@ from seamline.models.reading import Reading
 Pairs = list[tuple[str, str]]
 Figures = Iterator[Sequence[object]]
 MODELS = {
-    1: ["length", "overlap", "galletti", "default"],
+    1: ["length", "overlap", "hamming", "galletti", "search", "default"],
     2: ["check", "length", "default", "seams"],
+}
+VARIANTS = {
+    "hamming": ("overlap", {"distance": "hamming"}),
+    "search": ("galletti", {"search": True}),
 }
 TED_TEST_ROWS = 800
 
@@ -59,14 +63,15 @@ def task_1(data: Path, models: Sequence[str], count: int) -> Figures:
         return name, len(train), right.mean(), f"{low:.3f} to {high:.3f}", *halves
 
     for name in models:
-        scorer = seamline.Scorer(name)
+        model, params = VARIANTS.get(name, (name, {}))
+        scorer = seamline.Scorer(model, params=params)
         seen = scorer.read(train)
         unseen = scorer.fit(seen, labels, groups=talks).read(test)
         if name == "default":
             odds = head_odds(seen)
             threshold = max(np.sort(odds), key=lambda x: np.mean((odds >= x) == labels))
             yield figures("mBERT's own head, fitted threshold", head_odds(unseen) >= threshold)
-        yield figures(f"`{name}`", scorer.predict(unseen))
+        yield figures(f"`{model}`" + f", {name}" * bool(params), scorer.predict(unseen))
 
 
 def head_odds(readings: Sequence[Reading]) -> np.ndarray:
