@@ -18,7 +18,7 @@ from seamline.metrics.intervals import RESAMPLES
 from seamline.models.groups import grouping_notes, in_part, related_rows
 from seamline.models.plan import MIN_ROWS
 from seamline.models.protocol import Progress, Setup
-from seamline.models.reading import each_row, main_language, row_of
+from seamline.models.reading import each_row, main_language, read, row_of
 from seamline.models.scale import Scale
 from seamline.models.scorer import Scorer
 from seamline.version import __version__
@@ -67,8 +67,9 @@ def compare(
     # One row through each model first: a bad name or setting must not wait for the others' runs.
     setups = {}
     for name, scorer in ready.items():
-        scorer.read(inputs[:1], keep=False)
         model = scorer.model_for(inputs)
+        model.prepare()
+        read(inputs[0], model, Cache())
         setups[name] = model.setup
         for part in parts:
             model.check_scale(part.scale)

@@ -154,7 +154,7 @@ class PairReader(Reader):
         return Reading(joins, no_opinion, no_opinion, means)
 
 
-def reader_weights(language: str | None) -> Path:
+def reader_weights(language: str) -> Path:
     """The shipped weights for a language."""
     return WEIGHTS / f"reader-{'en' if language == 'en' else 'multilingual'}.safetensors"
 

@@ -21,7 +21,7 @@ def relatedness(vectors: Floats, words: NDArray[np.int64]) -> Floats:
     Sentences count towards that topic as far as they are related to it, so a stray passage cannot
     vouch for itself.
     """
-    sizes = np.minimum(words, _MOST_WORDS) + 1.0
+    sizes = _sizes(words)
     cosines = np.ones(len(vectors), np.float32)
     for _ in range(_ROUNDS):
         weighted = vectors * (sizes * np.maximum(cosines, 0.02) ** 2)[:, None]
@@ -57,7 +57,7 @@ def find_unrelated(
         return none
     runs = np.split(np.arange(len(vectors)), np.flatnonzero(np.diff(unrelated)) + 1)
     for run in runs[:-1]:
-        if np.average(cosines[run], weights=np.minimum(words[run], _MOST_WORDS) + 1) > digression:
+        if np.average(cosines[run], weights=_sizes(words[run])) > digression:
             unrelated[run] = False
     return unrelated
 
@@ -76,7 +76,7 @@ def find_appended(
     cuts = cuts[(shares[cuts] > 0.08) & (shares[cuts] < 0.5)]
     if not len(cuts):
         return np.zeros(count, bool)
-    sizes = np.minimum(words, _MOST_WORDS) + 1.0
+    sizes = _sizes(words)
     totals = [np.cumsum(x, 0) for x in (vectors * sizes[:, None], sizes, sizes**2)]
     body, ending = [x[cuts - 1] for x in totals], [x[-1] - x[cuts - 1] for x in totals]
     across = np.vecdot(body[0], ending[0]) / (body[1] * ending[1])
@@ -84,6 +84,11 @@ def find_appended(
     if max(likeness.min(), 0) >= threshold:
         return np.zeros(count, bool)
     return places >= int(cuts[np.argmin(likeness - _REACH * np.log(count - cuts))])
+
+
+def _sizes(words: NDArray[np.int64]) -> NDArray[np.float64]:
+    """How much each sentence counts towards a topic."""
+    return np.minimum(words, _MOST_WORDS) + 1.0
 
 
 def _mean_cosine(total: np.ndarray, size: np.ndarray, squared_sizes: np.ndarray) -> np.ndarray:
